@@ -1,0 +1,59 @@
+import type {
+  Difference,
+  Dismissal,
+  KnownTypeField,
+  KubeObject,
+  Path,
+  ResourceRef,
+  SchemaDocument,
+} from "@driftline/model";
+
+export type ManagerRole = "deployer" | "person" | "controller";
+
+/** The record of what the deploy tool last applied to an object. */
+export interface AppliedRecord {
+  readonly via: "last-applied" | "helm";
+  readonly object: KubeObject;
+}
+
+/** What one rule accepts in one object. List positions may be numbers or text, and need not exist. */
+export interface Acceptance {
+  readonly reason: string;
+  readonly livePaths: readonly Path[];
+  readonly desiredPaths: readonly Path[];
+  /** Accepts whatever such a manager owns. */
+  readonly trusts?: (manager: string) => boolean;
+}
+
+/** A label or annotation that the deploy tool writes at the top of each object that it applies. */
+export interface MarkKey {
+  readonly field: "labels" | "annotations";
+  readonly key: string;
+}
+
+/** An object as the source and the cluster have it, and the evidence by which to judge where they disagree. */
+export interface Comparison {
+  readonly desired: KubeObject;
+  readonly live: KubeObject;
+  /** That of the live object's group and version, if it is known. */
+  readonly schema?: SchemaDocument;
+  readonly knownTypeFields?: readonly KnownTypeField[];
+  readonly applied?: AppliedRecord;
+  /** `operation` tells `kubectl apply --server-side` from `kubectl scale`, which share a name. */
+  readonly roleOf: (manager: string, operation: string | undefined) => ManagerRole;
+  readonly marks: readonly MarkKey[];
+  /** The autoscaler that targets the object. */
+  readonly autoscaler?: ResourceRef;
+  /** Pointers into `desired` to values that differ at each render. */
+  readonly volatile?: readonly string[];
+  readonly acceptances?: readonly Acceptance[];
+}
+
+export interface ComparisonResult {
+  readonly differences: readonly Difference[];
+  readonly dismissed: readonly Dismissal[];
+  /** Set if some value could not be compared, as when two keys redacted its two sides. */
+  readonly undecided?: string;
+  /** What could not be known for want of evidence, such as managedFields or a schema. */
+  readonly caveats: readonly string[];
+}

@@ -1,0 +1,46 @@
+import type { KubeObject } from "./object.ts";
+import type { Rules } from "./rules.ts";
+import type { ApplicationVerdict } from "./verdict.ts";
+
+/** A deploy tool, with the name under which it marks an application's objects. */
+export type Deployer =
+  | { readonly tool: "argocd"; readonly instance: string }
+  | { readonly tool: "helm"; readonly namespace: string; readonly name: string }
+  | { readonly tool: "flux-kustomization"; readonly namespace: string; readonly name: string }
+  | { readonly tool: "flux-helm-release"; readonly namespace: string; readonly name: string }
+  | { readonly tool: "applyset"; readonly id: string };
+
+export interface ApplicationDefinition {
+  readonly name: string;
+  /** For desired objects that name none. */
+  readonly namespace: string;
+  readonly origin: ApplicationVerdict["origin"];
+  /** The source for people, with no credentials. */
+  readonly source: string;
+  /** Known for a discovered application; else it is inferred from the marks on the desired objects. */
+  readonly deployer?: Deployer;
+  readonly rules: Rules;
+}
+
+export interface DesiredObject {
+  /** As the source spells it: its namespace may be absent, or present at cluster scope. */
+  readonly object: KubeObject;
+  /** Pointers to values that differ at each render, such as a generated password. */
+  readonly volatile?: readonly string[];
+}
+
+/** The outcome of reading an application's source. */
+export type DesiredState =
+  | {
+      readonly kind: "rendered";
+      readonly revision: string;
+      readonly objects: readonly DesiredObject[];
+      readonly warnings?: readonly string[];
+    }
+  | {
+      readonly kind: "failed";
+      /** The cause and the remedy. */
+      readonly problem: string;
+      /** Judge against what was last applied, where the cluster has that record. */
+      readonly useLastApplied?: boolean;
+    };

@@ -1,0 +1,56 @@
+import type { ResourceRef } from "./object.ts";
+import type { AuditedWrite } from "./observation.ts";
+import type { ApplicationVerdict, ClusterVerdict, ResourceVerdict, UnmanagedResource } from "./verdict.ts";
+
+/** An object as history keeps it: redacted, with no status, managedFields or resourceVersion. */
+export interface Snapshot {
+  /** Of `json`: SHA-256, in base64url. */
+  readonly hash: string;
+  readonly json: string;
+}
+
+/**
+ * What the fold concludes about one cluster. Each states a whole value and may repeat what is already known,
+ * so a reader keeps only what differs. `at` is in milliseconds since 1970.
+ */
+export type Finding = { readonly at: number } & (
+  | {
+      /** A blind period lasts from a state other than `Watching` to the next `Watching`. */
+      readonly kind: "cluster";
+      readonly verdict: ClusterVerdict;
+      /** When it was last in sight. Absent if the fold has never seen it; the last `heard` then says. */
+      readonly blindSince?: number;
+    }
+  /** The cluster was in sight at this time. It is no part of history. */
+  | { readonly kind: "heard" }
+  | {
+      readonly kind: "application";
+      readonly producer: string;
+      readonly verdict: ApplicationVerdict;
+      /** The verdicts that changed. If `whole`, they are all that it has, and any other is dropped. */
+      readonly resources: readonly ResourceVerdict[];
+      readonly dropped: readonly ResourceRef[];
+      readonly whole: boolean;
+    }
+  | { readonly kind: "application-removed"; readonly name: string }
+  /** All the applications that the producer defines. Any other that it had defined is removed. */
+  | { readonly kind: "applications-listed"; readonly producer: string; readonly names: readonly string[] }
+  | {
+      /** The state of a tracked object: a desired, extraneous or unmanaged one. It precedes the verdicts on it. */
+      readonly kind: "object";
+      readonly resource: ResourceRef;
+      /** `null` if it does not exist. */
+      readonly snapshot: Snapshot | null;
+      readonly applications: readonly string[];
+      readonly unmanaged?: UnmanagedResource;
+      /** The field manager of the write that led to this state, if that can be told. */
+      readonly manager?: string;
+      /** It was found by a list, so it came about at some time in the blind period that this ends. */
+      readonly relisted?: boolean;
+    }
+  /** The object may still exist, but its changes are no longer followed. */
+  | { readonly kind: "object-untracked"; readonly resource: ResourceRef }
+  /** The `resourceKey` of every tracked object. Any other is untracked. */
+  | { readonly kind: "objects-listed"; readonly keys: readonly string[] }
+  | { readonly kind: "write-audited"; readonly write: AuditedWrite }
+);

@@ -1,0 +1,50 @@
+import { isJsonArray, isJsonObject, type Json, setOwn } from "./json.ts";
+
+const MAYBE_LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16,}\s*(?:[,}\]]|$)/;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const LONG_INTEGER = /^-?\d{16,}$/;
+
+/** `JSON.parse`, except that integers past 2^53 keep their value. */
+export function parseJson(text: string): Json {
+  const rounded: Json = JSON.parse(text);
+  if (!MAYBE_LONG_INTEGER.test(text)) return rounded;
+  const quoted = text.replace(STRING_OR_NUMBER, (token) => (LONG_INTEGER.test(token) ? `"${token}"` : token));
+  return withExactIntegers(rounded, JSON.parse(quoted));
+}
+
+/** The two trees have one shape; where `rounded` has a number and `quoted` a string, that is the number's text. */
+function withExactIntegers(rounded: Json, quoted: Json | undefined): Json {
+  if (typeof rounded === "number") {
+    return typeof quoted === "string" && !Number.isSafeInteger(rounded) ? BigInt(quoted) : rounded;
+  }
+  if (isJsonArray(rounded) && isJsonArray(quoted)) {
+    return rounded.map((item, at) => withExactIntegers(item, quoted[at]));
+  }
+  if (!isJsonObject(rounded) || !isJsonObject(quoted)) return rounded;
+  const exact: Record<string, Json> = {};
+  for (const [key, value] of Object.entries(rounded)) setOwn(exact, key, withExactIntegers(value ?? null, quoted[key]));
+  return exact;
+}
+
+/** `JSON.stringify` of plain data, except that a `bigint` is written as the number that it is. */
+export function stringifyJson(value: unknown, indent = 0): string {
+  try {
+    return JSON.stringify(value, undefined, indent);
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    return write(value, " ".repeat(indent), indent > 0 ? "\n" : "");
+  }
+}
+
+function write(value: unknown, step: string, margin: string): string {
+  if (typeof value === "bigint") return value.toString();
+  if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value) ?? "null";
+  const inner = margin + step;
+  const parts = Array.isArray(value)
+    ? value.map((item) => write(item, step, inner))
+    : Object.entries(value)
+        .filter(([, item]) => item !== undefined)
+        .map(([key, item]) => `${JSON.stringify(key)}:${step && " "}${write(item, step, inner)}`);
+  const body = parts.length > 0 ? `${inner}${parts.join(`,${inner}`)}${margin}` : "";
+  return Array.isArray(value) ? `[${body}]` : `{${body}}`;
+}

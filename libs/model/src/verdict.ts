@@ -1,0 +1,121 @@
+import type { Json } from "./json.ts";
+import type { ResourceRef, StringMap } from "./object.ts";
+
+export const SYNC_STATUSES = ["Synced", "OutOfSync", "Unknown"] as const;
+export type SyncStatus = (typeof SYNC_STATUSES)[number];
+
+export const DRIFT_STATUSES = ["Modified", "Missing", "Extraneous"] as const;
+export type DriftStatus = (typeof DRIFT_STATUSES)[number];
+
+export const RESOURCE_STATUSES = ["Synced", ...DRIFT_STATUSES, "Derived", "Ignored", "Unknown"] as const;
+export type ResourceStatus = (typeof RESOURCE_STATUSES)[number];
+
+export function isDrift(status: ResourceStatus): status is DriftStatus {
+  return status === "Modified" || status === "Missing" || status === "Extraneous";
+}
+
+/** A place where the desired and the live object disagree. */
+export interface Discrepancy {
+  /** Indexes the live object where the field is there, else the desired one. */
+  readonly pointer: string;
+  /** The same place for people: `spec.containers[name=web].image`. */
+  readonly path: string;
+  /** As seen from the source: `added` is only in the cluster, `removed` only in the source. */
+  readonly change: "changed" | "added" | "removed";
+  readonly desired?: Json;
+  readonly live?: Json;
+  /** The field manager that wrote the live value, and when it last wrote to the object. */
+  readonly manager?: string;
+  readonly time?: string;
+  /** Why it counts, or why it does not. */
+  readonly reason: string;
+}
+
+/** A discrepancy that is drift. */
+export interface Difference extends Discrepancy {
+  /** `cluster`: live moved away from what was deployed. `source`: a change that is not deployed yet. */
+  readonly cause: "cluster" | "source" | "unknown";
+  /** Who made the change, where an audit event says so for sure. */
+  readonly user?: string;
+}
+
+export const DISMISSAL_GROUNDS = [
+  "equivalent",
+  "default",
+  "admission",
+  "controller",
+  "mark",
+  "marker",
+  "autoscaler",
+  "delegated",
+  "volatile",
+  "unattributed",
+  "rule",
+] as const;
+
+/** A discrepancy that is not drift. */
+export interface Dismissal extends Discrepancy {
+  readonly ground: (typeof DISMISSAL_GROUNDS)[number];
+}
+
+export interface ResourceVerdict extends ResourceRef {
+  readonly status: ResourceStatus;
+  readonly reason: string;
+  readonly differences?: readonly Difference[];
+  readonly dismissed?: readonly Dismissal[];
+  readonly owner?: ResourceRef;
+  /** A rule drops it from lists unless they ask for it. */
+  readonly hidden?: boolean;
+  readonly warnings?: readonly string[];
+}
+
+export type ResourceCounts = { readonly [status in ResourceStatus]: number };
+
+export interface ApplicationVerdict {
+  readonly name: string;
+  readonly cluster: string;
+  readonly namespace: string;
+  /** Where the application was found, and what its source is, for people. */
+  readonly origin: "config" | "argocd" | "flux" | "helm";
+  readonly source: string;
+  readonly sync: SyncStatus;
+  readonly revision: string | null;
+  /**
+   * False while its cluster or its source is out of sight. Its resources' last verdicts are then kept, with their
+   * open episodes, but shown as `Unknown`.
+   */
+  readonly judged: boolean;
+  /** What could not be read, each with its cause. */
+  readonly problems: readonly string[];
+  /** What a reader should know that changes no verdict. */
+  readonly warnings: readonly string[];
+  /** Resources by status, less the hidden ones. */
+  readonly counts: ResourceCounts;
+}
+
+export interface Report extends ApplicationVerdict {
+  readonly observedAt: string;
+  readonly resources: readonly ResourceVerdict[];
+}
+
+export const CLUSTER_STATES = ["Connecting", "Watching", "Blind", "Retired"] as const;
+export type ClusterState = (typeof CLUSTER_STATES)[number];
+
+export interface ClusterVerdict {
+  readonly name: string;
+  readonly state: ClusterState;
+  /** Why it is not `Watching`. */
+  readonly reason: string | null;
+  readonly version: string | null;
+  readonly labels: StringMap;
+  /** The kinds that could not be read, each with its cause. */
+  readonly problems: readonly string[];
+  /** The `origin` of each top-level or cluster rule that matches nothing here. */
+  readonly unusedRules: readonly string[];
+}
+
+/** An object that a person made and no application has. */
+export interface UnmanagedResource extends ResourceRef {
+  readonly manager: string;
+  readonly time?: string;
+}
