@@ -1,0 +1,28 @@
+import type { EventType } from "@driftline/model";
+
+/** An event of the outbox. */
+export interface FeedEvent {
+  /** Counts from 1 in commit order, with no holes. */
+  readonly id: number;
+  readonly type: EventType;
+  readonly cluster: string;
+  readonly application: string | null;
+  /** Milliseconds since 1970. */
+  readonly at: number;
+  /** The whole `DriftlineEvent`, on one line. */
+  readonly json: string;
+}
+
+/** The outbox, as those who deliver it see it. Each method rejects while Postgres is away. */
+export interface EventFeed {
+  /** The id of the latest event, or 0. */
+  head(): Promise<number>;
+  /** The next events after that id, in order. Ids jump only where retention has pruned. Recent ones cost no query. */
+  read(after: number, limit: number): Promise<readonly FeedEvent[]>;
+  /** Resolves once there is an event after that id, or the signal aborts. It never rejects. */
+  wait(after: number, signal: AbortSignal): Promise<void>;
+  /** How far the named consumer has got, as any replica last saved it. */
+  loadCursor(consumer: string): Promise<number | undefined>;
+  /** A cursor never goes back. */
+  saveCursor(consumer: string, id: number): Promise<void>;
+}
