@@ -39,6 +39,8 @@ export interface Fleet {
   /** When the oldest episode that is still open began. */
   readonly oldestDriftAt: string | null;
   readonly clusters: readonly ClusterSummary[];
+  /** This answer, and any later one, shows the effect of every event up to this. Follow `/events` from it. */
+  readonly lastEventId: string;
 }
 
 /** `/clusters` and `/clusters/{c}` */
@@ -184,6 +186,8 @@ export interface DriftGroup {
   readonly applications: number;
   readonly clusters: readonly string[];
   readonly since: string;
+  /** The oldest 20 of those episodes. */
+  readonly members: readonly Pick<Episode, "id" | "cluster" | "application" | "resource" | "openedAt">[];
 }
 
 /** `/drifts/timeline` */
