@@ -1,0 +1,26 @@
+import { RE2JS, RE2JSException } from "re2js";
+import { memoize } from "./memoize.ts";
+
+const MAX_PATTERN_LENGTH = 4_096;
+
+const compile = memoize((pattern): RE2JS | string => {
+  if (pattern.length > MAX_PATTERN_LENGTH) return `it is longer than ${MAX_PATTERN_LENGTH} characters`;
+  try {
+    return RE2JS.compile(pattern);
+  } catch (error) {
+    if (error instanceof RE2JSException) return error.message;
+    throw error;
+  }
+});
+
+/** Why the pattern is not a regular expression in Go's syntax, if it is not. */
+export function regexProblem(pattern: string): string | undefined {
+  const compiled = compile(pattern);
+  return typeof compiled === "string" ? compiled : undefined;
+}
+
+/** Searches in linear time. A malformed pattern matches nothing. */
+export function matchesRegex(pattern: string, text: string): boolean {
+  const compiled = compile(pattern);
+  return typeof compiled !== "string" && compiled.matcher(text).find();
+}
