@@ -1,5 +1,24 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+
+const SLOW_TIERS = ["integration", "cluster", "e2e"];
+
+const tier = (name: string, suffix: string, exclude: string[] = []) => ({
+  extends: true as const,
+  test: { name, include: [`**/*${suffix}.{ts,tsx}`], exclude: [...configDefaults.exclude, "**/dist/**", ...exclude] },
+});
 
 export default defineConfig({
-  test: { testTimeout: 60_000, hookTimeout: 180_000 },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 180_000,
+    globalSetup: "libs/testkit/src/global-setup.ts",
+    projects: [
+      tier(
+        "unit",
+        ".test",
+        SLOW_TIERS.map((name) => `**/*.${name}.test.*`),
+      ),
+      ...SLOW_TIERS.map((name) => tier(name, `.${name}.test`)),
+    ],
+  },
 });

@@ -1,0 +1,14 @@
+export { fromApt } from "./apt.ts";
+export { type Account, type Child, type Command, type Exit, runChild, startChild } from "./child.ts";
+export { fromCondaForge } from "./conda.ts";
+export { tryLock, withLock } from "./folder-lock.ts";
+export { installCommand } from "./install-advice.ts";
+export { install, isInstalled } from "./installer.ts";
+export { ensureNats, findNats } from "./nats-program.ts";
+export { NATS_READY_LINE, prepareNats } from "./nats-server.ts";
+export { freePort, listenProblem } from "./ports.ts";
+export { ensurePostgres, findPostgres } from "./postgres-program.ts";
+export { preparePostgres } from "./postgres-server.ts";
+export { cacheFolder, findExecutable, pathFolders } from "./search-path.ts";
+export { errorCode, errorText, SetupError } from "./setup-error.ts";
+export { launch, type ServerSpec, type SupervisedServer, supervise } from "./supervisor.ts";

@@ -1,0 +1,42 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { InstallOptions } from "./installer.ts";
+import { ensureNats } from "./nats-program.ts";
+import { endOrphan } from "./orphans.ts";
+import type { ServerSpec } from "./supervisor.ts";
+
+export interface PrivateNats {
+  readonly folder: string;
+  readonly port: number;
+  readonly user: string;
+  readonly password: string;
+}
+
+export const NATS_READY_LINE = /Server is ready/;
+
+/** Makes `folder` ready for a JetStream server that only the holder of the password can use, on loopback. */
+export async function prepareNats(server: PrivateNats, options: InstallOptions = {}): Promise<ServerSpec> {
+  const { folder, port, user, password } = server;
+  const processRecord = join(folder, "process");
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await endOrphan(processRecord, "SIGKILL");
+  const file = await ensureNats(options);
+  // The store is named relative to the folder, as NATS' configuration can't quote every path.
+  const config = [
+    `listen: "127.0.0.1:${port}"`,
+    "max_payload: 8MB",
+    "logtime: false",
+    'jetstream { store_dir: "store" }',
+    `authorization { user: "${user}", password: "${password}", timeout: 30 }`,
+  ];
+  await writeFile(join(folder, "nats.conf"), `${config.join("\n")}\n`, { mode: 0o600 });
+  // A soft limit: Go collects sooner as it nears it, and grows past it if it must.
+  const env = { GOMEMLIMIT: "96MiB" };
+  return {
+    name: "nats-server",
+    command: async () => ({ file, args: ["--config", "nats.conf"], cwd: folder, env }),
+    readyLine: NATS_READY_LINE,
+    stopSignal: "SIGINT",
+    processRecord,
+  };
+}

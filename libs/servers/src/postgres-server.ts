@@ -1,0 +1,141 @@
+import { chown, type FileHandle, lstat, mkdir, open, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Command, runChild } from "./child.ts";
+import type { InstallOptions } from "./installer.ts";
+import { endOrphan } from "./orphans.ts";
+import { ensurePostgres, type PostgresProgram } from "./postgres-program.ts";
+import { errorCode } from "./setup-error.ts";
+import type { ServerSpec } from "./supervisor.ts";
+
+export interface PrivatePostgres {
+  /** Postgres' own folder. Its process is recorded beside it, where Postgres' account can't write. */
+  readonly folder: string;
+  readonly port: number;
+  readonly user: string;
+  readonly password: string;
+  readonly settings?: Readonly<Record<string, string>>;
+}
+
+export interface PreparedPostgres extends ServerSpec {
+  readonly program: PostgresProgram;
+  /** Writes a new cluster through to the disk. It is left out of the start, so call it once the server runs. */
+  flush(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Small, for one writer and a few readers. Commits stay synchronous. */
+const SETTINGS: Readonly<Record<string, string>> = {
+  listen_addresses: "127.0.0.1",
+  unix_socket_directories: "",
+  shared_buffers: "32MB",
+  max_connections: "40",
+  autovacuum_max_workers: "1",
+  max_parallel_workers_per_gather: "0",
+  max_logical_replication_workers: "0",
+  max_wal_senders: "0",
+  wal_level: "minimal",
+  random_page_cost: "1.1",
+  jit: "off",
+  // Shared memory of this kind lies in the data folder, and is not leaked to /dev/shm by `kill -9`.
+  dynamic_shared_memory_type: "mmap",
+  log_checkpoints: "off",
+  log_line_prefix: "",
+  log_min_error_statement: "panic",
+};
+
+/** Makes `folder` ready for a Postgres that only the holder of the password can use, on loopback. */
+export async function preparePostgres(
+  server: PrivatePostgres,
+  options: InstallOptions = {},
+): Promise<PreparedPostgres> {
+  const { folder } = server;
+  const processRecord = `${folder}.process`;
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await endOrphan(processRecord, "SIGQUIT");
+  const major = await firstLine(join(folder, "data/PG_VERSION"));
+  const program = await ensurePostgres(major === undefined ? undefined : Number(major), options);
+  await handOver(folder, program);
+
+  const handle = await open(folder, "r");
+  const place = placeOf(folder, handle, program);
+  try {
+    if (major === undefined) await initialize(server, place, options.signal);
+  } catch (error) {
+    await handle.close();
+    throw error;
+  }
+
+  const settings = Object.entries({ ...SETTINGS, ...server.settings, port: server.port });
+  const args = ["-D", place.path("data"), ...settings.flatMap(([name, value]) => ["-c", `${name}=${value}`])];
+  return {
+    name: "Postgres",
+    program,
+    async command() {
+      // No server of ours is running, so an id in the lock file is a zombie's or a stranger's. This variable makes
+      // Postgres overlook that id, and still check that no old backend holds the shared memory.
+      const stalePid = await firstLine(join(folder, "data/postmaster.pid"));
+      const env = { ...program.env, PG_GRANDPARENT_PID: stalePid };
+      return { ...place.command("postgres", args), env, orphanSignal: "SIGQUIT" };
+    },
+    readyLine: /database system is ready to accept connections/,
+    stopSignal: "SIGINT",
+    processRecord,
+    async flush() {
+      if (major === undefined) await runChild(place.command("initdb", ["--sync-only", "-D", place.path("data")]));
+    },
+    close: () => handle.close(),
+  };
+}
+
+/** The folder as Postgres' programs see it. */
+interface Place {
+  readonly program: PostgresProgram;
+  path(name: string): string;
+  command(name: string, args: readonly string[]): Command;
+}
+
+/**
+ * Under another account, Postgres may have no right to the folders above its own, such as root's home.
+ * It is given the folder open, and reaches it through the descriptor, so that no permission has to be widened.
+ */
+function placeOf(folder: string, handle: FileHandle, program: PostgresProgram): Place {
+  const { binFolder, env, account } = program;
+  const folderDescriptor = account && process.platform === "linux" ? handle.fd : undefined;
+  return {
+    program,
+    path: (name) => join(folderDescriptor === undefined ? folder : "/proc/self/fd/3", name),
+    command: (name, args) => ({ file: join(binFolder, name), args, cwd: "/", env, account, folderDescriptor }),
+  };
+}
+
+/** The cluster gets its name only when it is whole, so an interrupted first start leaves nothing to mend. */
+async function initialize(server: PrivatePostgres, place: Place, signal: AbortSignal | undefined): Promise<void> {
+  const { account } = place.program;
+  const [draft, passwordFile] = [join(server.folder, "draft"), join(server.folder, "password")];
+  for (const path of [draft, passwordFile]) await rm(path, { recursive: true, force: true, maxRetries: 5 });
+  await writeFile(passwordFile, server.password, { mode: 0o600, flag: "wx" });
+  if (account) await chown(passwordFile, account.uid, account.gid);
+  const access = ["--username", server.user, "--pwfile", place.path("password"), "--auth", "scram-sha-256"];
+  const args = ["-D", place.path("draft"), "--no-sync", "--encoding", "UTF8", "--locale", "C", ...access];
+  await runChild(place.command("initdb", args), signal).finally(() => rm(passwordFile));
+  await rename(draft, join(server.folder, "data"));
+}
+
+/** Also mends a folder that was restored from a backup, or whose account has changed. */
+async function handOver(folder: string, { account }: PostgresProgram): Promise<void> {
+  if (account === undefined || (await lstat(folder)).uid === account.uid) return;
+  await runChild({
+    file: "chown",
+    args: ["-hR", `${account.uid}:${account.gid}`, folder],
+    env: { PATH: "/usr/bin:/bin:/usr/sbin" },
+  });
+}
+
+async function firstLine(file: string): Promise<string | undefined> {
+  try {
+    return (await readFile(file, "utf8")).split("\n")[0];
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}
