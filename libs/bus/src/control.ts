@@ -1,0 +1,64 @@
+import { type GroupVersionKind, isJsonArray, isJsonObject, type Json, type JsonObject } from "@driftline/model";
+import type { Msg } from "nats";
+import type { Bus } from "./bus.ts";
+import { isCount } from "./frame.ts";
+import { partitionOf, subjects, tokenOf } from "./subjects.ts";
+
+/* Control messages are not stored. Whoever sends one repeats it until it sees the effect, so none is lost for good. */
+
+export type ProducerRequest =
+  /** Begin an epoch later than `after`, unless one has been begun. */
+  | { readonly kind: "relist"; readonly after: number }
+  | { readonly kind: "want-versions"; readonly types: readonly GroupVersionKind[] };
+
+export type ReconcilerRequest = { readonly cluster: string } & (
+  | { readonly kind: "restate"; readonly after: number }
+  /** The cluster has a log. This only spares the wait for the reconcilers' next look. */
+  | { readonly kind: "announce" }
+);
+
+export function askProducer(bus: Bus, cluster: string, producer: string, request: ProducerRequest): void {
+  bus.tell(subjects.toProducer(tokenOf(cluster), tokenOf(producer)), JSON.stringify(request));
+}
+
+export function askReconciler(bus: Bus, request: ReconcilerRequest): void {
+  bus.tell(subjects.toReconciler(tokenOf(request.cluster)), JSON.stringify(request));
+}
+
+export function onProducerRequest(
+  bus: Bus,
+  cluster: string,
+  producer: string,
+  handle: (request: ProducerRequest) => void,
+): () => void {
+  return bus.listen(subjects.toProducer(tokenOf(cluster), tokenOf(producer)), (message) => {
+    const { kind, after, types } = fieldsOf(message);
+    if (kind === "relist" && isCount(after)) handle({ kind, after });
+    if (kind === "want-versions" && isJsonArray(types)) handle({ kind, types: types.flatMap(typeIn) });
+  });
+}
+
+export function onReconcilerRequest(bus: Bus, handle: (request: ReconcilerRequest) => void): () => void {
+  return bus.listen(subjects.toReconciler("*"), (message) => {
+    const { kind, cluster, after } = fieldsOf(message);
+    if (typeof cluster !== "string" || tokenOf(cluster) !== partitionOf(message.subject)) return;
+    if (kind === "restate" && isCount(after)) handle({ kind, cluster, after });
+    if (kind === "announce") handle({ kind, cluster });
+  });
+}
+
+function fieldsOf(message: Msg): JsonObject {
+  try {
+    const fields = message.json<Json>();
+    return isJsonObject(fields) ? fields : {};
+  } catch {
+    return {};
+  }
+}
+
+function typeIn(value: Json): GroupVersionKind[] {
+  if (!isJsonObject(value)) return [];
+  const { group, version, kind } = value;
+  const whole = typeof group === "string" && typeof version === "string" && typeof kind === "string";
+  return whole ? [{ group, version, kind }] : [];
+}

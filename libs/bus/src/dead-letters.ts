@@ -1,0 +1,32 @@
+import { counter, describeError } from "@driftline/service";
+import type { Bus } from "./bus.ts";
+import { subjects } from "./subjects.ts";
+
+export interface DeadLetter {
+  readonly source: "observations" | "findings" | "events";
+  /** The cluster, or the subject if the message does not say. */
+  readonly origin: string;
+  readonly error: unknown;
+  readonly content: Uint8Array | string;
+}
+
+const MAX_FIELD_CHARACTERS = 500;
+
+/** Counts and logs what could not be processed, and keeps its start for a week. It never fails. */
+export async function setAside(bus: Bus, { source, origin, error, content }: DeadLetter): Promise<void> {
+  counter(bus.registry, {
+    name: "driftline_dead_letters_total",
+    help: "Messages that could not be processed and were set aside.",
+    labelNames: ["source"],
+  }).inc({ source });
+  const note = {
+    source,
+    origin: origin.slice(0, MAX_FIELD_CHARACTERS),
+    cause: describeError(error).slice(0, MAX_FIELD_CHARACTERS),
+  };
+  bus.logger.error(note, "set aside a message that could not be processed");
+  const letter = Buffer.concat([Buffer.from(`${JSON.stringify({ version: 1, ...note })}\n`), Buffer.from(content)]);
+  await bus
+    .append(subjects.deadLetters(source), letter.subarray(0, bus.maxMessageBytes))
+    .catch((failure: unknown) => bus.failed("keeping a dead letter", failure));
+}

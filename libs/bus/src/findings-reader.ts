@@ -1,0 +1,177 @@
+import { type Finding, stringifyJson } from "@driftline/model";
+import type { Bus } from "./bus.ts";
+import { askReconciler } from "./control.ts";
+import { setAside } from "./dead-letters.ts";
+import { Assembler, asRecords, decodeFrame, isAfter, type Mark } from "./frame.ts";
+import { type Leadership, lead } from "./leader.ts";
+import { isFilling, purgeBefore } from "./retention.ts";
+import { STREAMS } from "./streams.ts";
+import { subjects, tokenOf } from "./subjects.ts";
+import { type Stored, Tail } from "./tail.ts";
+
+/** `sequence` numbers the findings of an epoch, and is that of the batch's last. */
+export interface FindingsBatch extends Mark {
+  readonly cluster: string;
+  /** The mark that the store must hold for the cluster when it applies this batch. */
+  readonly after: Mark | undefined;
+  readonly findings: readonly Finding[];
+}
+
+/** Where findings end. Repeats and holes are dealt with before it is called. */
+export interface FindingsStore {
+  /** Each cluster's stored mark. It is called whenever reading starts or starts over: the time to drop any cache. */
+  marks(): Promise<ReadonlyMap<string, Mark>>;
+  /**
+   * Applies the batches in order and stores their marks, in one transaction. It must throw if a cluster's stored mark
+   * is not the batch's `after`: another replica has then been at work.
+   */
+  apply(batches: readonly FindingsBatch[]): Promise<void>;
+  /** Whether a failure of `apply` is due to the findings' content, so that no retry can help. */
+  isPoison(error: unknown): boolean;
+}
+
+const UPKEEP_INTERVAL_MS = 1_000;
+const PURGE_INTERVAL_MS = 30_000;
+const TRANSACTION_FINDINGS = 2_000;
+
+/** Feeds every cluster's findings to the store, in order, from whichever replica has the lease. */
+export function consumeFindings(bus: Bus, store: FindingsStore): Leadership {
+  return lead(bus, "query", "findings", async (signal) => {
+    const reader = new FindingsReader(bus, store, await store.marks());
+    const tail = new Tail(bus, STREAMS.findings, subjects.findings("*"), signal);
+    try {
+      for (;;) {
+        await reader.take(await tail.read(UPKEEP_INTERVAL_MS));
+        await reader.upkeep(tail.caughtUp);
+      }
+    } finally {
+      tail.close();
+    }
+  });
+}
+
+interface Place {
+  readonly assembler: Assembler;
+  mark: Mark | undefined;
+  /** Set while findings can't be used until there is an epoch later than this. */
+  restateAfter: number | undefined;
+  /** Stream sequences: of the last message read, and of the first that is still kept. */
+  read: number;
+  kept: number;
+}
+
+class FindingsReader {
+  readonly #bus: Bus;
+  readonly #store: FindingsStore;
+  readonly #places = new Map<string, Place>();
+  #upkeptAt = performance.now();
+  #purgedAt = performance.now();
+
+  constructor(bus: Bus, store: FindingsStore, marks: ReadonlyMap<string, Mark>) {
+    this.#bus = bus;
+    this.#store = store;
+    // A cluster's last message is never purged. If none turns up, the log was lost, and reconcilers may not know of it.
+    for (const [cluster, mark] of marks) Object.assign(this.#placeOf(cluster), { mark, restateAfter: mark.epoch });
+  }
+
+  async take(messages: readonly Stored[]): Promise<void> {
+    let batches: FindingsBatch[] = [];
+    let count = 0;
+    for (const message of messages) {
+      try {
+        const batch = this.#admit(message);
+        if (batch !== undefined) batches.push(batch);
+        count += batch?.findings.length ?? 0;
+      } catch (error) {
+        await setAside(this.#bus, { source: "findings", origin: message.subject, error, content: message.data });
+      }
+      if (count < TRANSACTION_FINDINGS) continue;
+      await this.#apply(batches);
+      [batches, count] = [[], 0];
+    }
+    if (batches.length > 0) await this.#apply(batches);
+  }
+
+  /** Repeats the requests that are still unanswered, and purges what is stored. The purge is the acknowledgement. */
+  async upkeep(caughtUp: boolean): Promise<void> {
+    const now = performance.now();
+    if (now - this.#upkeptAt < UPKEEP_INTERVAL_MS) return;
+    this.#upkeptAt = now;
+    for (const [cluster, { restateAfter }] of caughtUp ? this.#places : []) {
+      if (restateAfter !== undefined) askReconciler(this.#bus, { kind: "restate", cluster, after: restateAfter });
+    }
+    const unpurged = [...this.#places].filter(([, place]) => place.read > place.kept);
+    if (unpurged.length === 0) return;
+    if (now - this.#purgedAt < PURGE_INTERVAL_MS && !(await isFilling(this.#bus, STREAMS.findings))) return;
+    this.#purgedAt = now;
+    for (const [cluster, place] of unpurged) {
+      if (!(await purgeBefore(this.#bus, STREAMS.findings, subjects.findings(tokenOf(cluster)), place.read))) return;
+      place.kept = place.read;
+    }
+  }
+
+  #admit({ subject, sequence, data }: Stored): FindingsBatch | undefined {
+    const frame = decodeFrame(data);
+    const { cluster, epoch } = frame;
+    if (subject !== subjects.findings(tokenOf(cluster))) throw new Error("the message names another cluster");
+    const place = this.#placeOf(cluster);
+    const after = place.mark;
+    if (place.read === 0 && epoch === after?.epoch) place.restateAfter = undefined;
+    place.read = sequence;
+    if (after !== undefined && !isAfter(frame, after)) return undefined;
+
+    const items = place.assembler.add(frame);
+    if (items === undefined) return undefined;
+    const findings = asRecords<Finding>(items);
+    const known = epoch === after?.epoch ? after.sequence : 0;
+    const overlap = known - (frame.sequence - findings.length);
+    if (overlap < 0) {
+      place.restateAfter = epoch;
+      return undefined;
+    }
+    place.restateAfter = undefined;
+    place.mark = { epoch, sequence: frame.sequence };
+    return { cluster, ...place.mark, after, findings: findings.slice(overlap) };
+  }
+
+  /** Halves what fails for its content until the one finding at fault is left, and steps over that. */
+  async #apply(batches: readonly FindingsBatch[]): Promise<void> {
+    try {
+      await this.#store.apply(batches);
+    } catch (error) {
+      const [batch] = batches;
+      if (batch === undefined || !this.#store.isPoison(error)) throw error;
+      const halves = halve(batch, batches);
+      for (const half of halves) await this.#apply(half);
+      if (halves.length > 0) return;
+      await this.#store.apply([{ ...batch, findings: [] }]);
+      const content = stringifyJson(batch.findings);
+      await setAside(this.#bus, { source: "findings", origin: batch.cluster, error, content });
+    }
+  }
+
+  #placeOf(cluster: string): Place {
+    const place = this.#places.get(cluster) ?? {
+      assembler: new Assembler(),
+      mark: undefined,
+      restateAfter: undefined,
+      read: 0,
+      kept: 0,
+    };
+    this.#places.set(cluster, place);
+    return place;
+  }
+}
+
+/** Nothing if they hold one finding. */
+function halve(first: FindingsBatch, batches: readonly FindingsBatch[]): (readonly FindingsBatch[])[] {
+  if (batches.length > 1) return [batches.slice(0, batches.length >> 1), batches.slice(batches.length >> 1)];
+  const { findings, epoch } = first;
+  if (findings.length <= 1) return [];
+  const cut = findings.length >> 1;
+  const middle: Mark = { epoch, sequence: first.sequence - (findings.length - cut) };
+  return [
+    [{ ...first, ...middle, findings: findings.slice(0, cut) }],
+    [{ ...first, after: middle, findings: findings.slice(cut) }],
+  ];
+}

@@ -1,0 +1,169 @@
+import { type GroupVersionKind, type Observation, type ObservationSink, stringifyJson } from "@driftline/model";
+import { describeError } from "@driftline/service";
+import type { Bus } from "./bus.ts";
+import { askReconciler, onProducerRequest } from "./control.ts";
+import { BATCH_CHARACTERS, encodeFrames, epochAfter, type Mark } from "./frame.ts";
+import { subjects, tokenOf } from "./subjects.ts";
+
+export type RelistCause = "requested" | "log-lost" | "log-large";
+
+export interface ObservationWriterOptions {
+  readonly cluster: string;
+  readonly producer: string;
+  /** The producer must emit `epoch-began`, all that it knows, and `epoch-complete`. It is told once for each epoch. */
+  readonly onRelist: (cause: RelistCause) => void;
+  /** Repeated every few seconds until those versions are listed. */
+  readonly onWantVersions?: (types: readonly GroupVersionKind[]) => void;
+}
+
+interface Batch extends Mark {
+  readonly items: string[];
+  characters: number;
+}
+
+const ROOM_CHARACTERS = 4 * BATCH_CHARACTERS;
+/** A log is restated once it has grown by this many times its full statement, which bounds both it and a replay. */
+const GROWTH_FACTOR = 3;
+const MIN_GROWTH_CHARACTERS = 32 * 1024 * 1024;
+
+/**
+ * One producer's end of a cluster's observation log. Emitting `epoch-began`, which must come first, starts an epoch.
+ * One batch is in flight at a time, and is repeated until it is stored; what is emitted meanwhile forms the next.
+ */
+export class ObservationWriter implements ObservationSink {
+  readonly #bus: Bus;
+  readonly #options: ObservationWriterOptions;
+  readonly #subject: string;
+  readonly #closing = new AbortController();
+  readonly #stopListening: () => void;
+  readonly #waiting: Batch[] = [];
+  #awaitingRoom: (() => void)[] = [];
+  #sending: Promise<void> | undefined;
+  #unsentCharacters = 0;
+  #mark: Mark = { epoch: 0, sequence: 0 };
+  /** The next epoch must be later than this one. */
+  #epochFloor = 0;
+  #epochCharacters = 0;
+  #restateAtCharacters = Infinity;
+  #relistAsked = false;
+  #lastWasHeartbeat = false;
+  #lastStored = 0;
+
+  constructor(bus: Bus, options: ObservationWriterOptions) {
+    const { cluster, producer } = options;
+    this.#bus = bus;
+    this.#options = options;
+    this.#subject = subjects.observations(tokenOf(cluster), tokenOf(producer));
+    this.#stopListening = onProducerRequest(bus, cluster, producer, (request) => {
+      if (request.kind === "want-versions") options.onWantVersions?.(request.types);
+      else this.#askRelist("requested", request.after);
+    });
+  }
+
+  emit(observation: Observation): void {
+    if (this.#closing.signal.aborted) return;
+    // Heartbeats do not wait for room, so they alone could fill the memory during a long outage.
+    const isHeartbeat = observation.kind === "heartbeat";
+    if (isHeartbeat && this.#lastWasHeartbeat && this.#unsentCharacters >= ROOM_CHARACTERS) return;
+    this.#lastWasHeartbeat = isHeartbeat;
+
+    const text = stringifyJson(observation);
+    if (observation.kind === "epoch-began") this.#beginEpoch();
+    const batch = this.#openBatch();
+    batch.items.push(text);
+    batch.characters += text.length;
+    this.#unsentCharacters += text.length;
+    this.#epochCharacters += text.length;
+    if (observation.kind === "epoch-complete") {
+      const growth = Math.max(GROWTH_FACTOR * this.#epochCharacters, MIN_GROWTH_CHARACTERS);
+      this.#restateAtCharacters = this.#epochCharacters + growth;
+    }
+    this.#sending ??= this.#send();
+  }
+
+  room(): Promise<void> {
+    if (this.#unsentCharacters < ROOM_CHARACTERS || this.#closing.signal.aborted) return Promise.resolve();
+    return new Promise((resolve) => this.#awaitingRoom.push(resolve));
+  }
+
+  /** Resolves when all that was emitted is stored, or the writer is closed. */
+  async flush(): Promise<void> {
+    await this.#sending;
+  }
+
+  /** Sends what is left for up to `graceMs`. What is then unsent is covered by the next epoch, and lies in its gap. */
+  async close(graceMs = 1_000): Promise<void> {
+    this.#stopListening();
+    const deadline = setTimeout(() => this.#closing.abort(), this.#bus.connected ? graceMs : 0);
+    await this.#sending;
+    clearTimeout(deadline);
+    this.#closing.abort();
+    this.#makeRoom();
+  }
+
+  #beginEpoch(): void {
+    this.#mark = { epoch: epochAfter(Math.max(this.#mark.epoch, this.#epochFloor)), sequence: 0 };
+    this.#epochCharacters = 0;
+    this.#restateAtCharacters = Infinity;
+    this.#relistAsked = false;
+  }
+
+  #askRelist(cause: RelistCause, after: number): void {
+    this.#epochFloor = Math.max(this.#epochFloor, after);
+    if (this.#relistAsked || this.#mark.epoch === 0 || this.#mark.epoch > after) return;
+    this.#relistAsked = true;
+    const { cluster, producer, onRelist } = this.#options;
+    this.#bus.logger.info({ cluster, producer, cause }, "stating everything again");
+    onRelist(cause);
+  }
+
+  #openBatch(): Batch {
+    const last = this.#waiting.at(-1);
+    if (last?.epoch === this.#mark.epoch && last.characters < BATCH_CHARACTERS) return last;
+    this.#mark = { epoch: this.#mark.epoch, sequence: this.#mark.sequence + 1 };
+    const batch: Batch = { ...this.#mark, items: [], characters: 0 };
+    this.#waiting.push(batch);
+    return batch;
+  }
+
+  async #send(): Promise<void> {
+    // Let the caller finish its turn, so that what it emits in one go travels together.
+    await Promise.resolve();
+    try {
+      for (let batch = this.#waiting.shift(); batch !== undefined; batch = this.#waiting.shift()) {
+        await this.#store(batch);
+        this.#unsentCharacters -= batch.characters;
+        if (this.#unsentCharacters < ROOM_CHARACTERS) this.#makeRoom();
+        if (this.#epochCharacters > this.#restateAtCharacters) this.#askRelist("log-large", this.#mark.epoch);
+      }
+    } catch (error) {
+      const { cluster, producer } = this.#options;
+      this.#bus.logger.warn({ cluster, producer, cause: describeError(error) }, "stopped with observations unsent");
+      this.#closing.abort();
+      this.#makeRoom();
+    } finally {
+      this.#sending = undefined;
+    }
+  }
+
+  async #store({ epoch, sequence, items }: Batch): Promise<void> {
+    const bus = this.#bus;
+    const { cluster, producer } = this.#options;
+    const { signal } = this.#closing;
+    // Until it is connected, the server's max_payload is not known.
+    if (!bus.connected) await bus.persist("publishing observations", signal, async () => bus.link());
+    for (const frame of encodeFrames(items, bus.maxMessageBytes, { cluster, producer, epoch, sequence })) {
+      const stored = await bus.persist("publishing observations", signal, () => bus.append(this.#subject, frame));
+      const startsEpoch = sequence === 1;
+      if (stored <= this.#lastStored && !startsEpoch) this.#askRelist("log-lost", epoch);
+      this.#lastStored = stored;
+    }
+    if (sequence === 1) askReconciler(bus, { kind: "announce", cluster });
+  }
+
+  #makeRoom(): void {
+    const waiting = this.#awaitingRoom;
+    this.#awaitingRoom = [];
+    for (const resolve of waiting) resolve();
+  }
+}
