@@ -1,0 +1,98 @@
+import http from "node:http";
+import https from "node:https";
+import { type ConnectionOptions, createSecureContext } from "node:tls";
+import { KubeconfigError, messageOf } from "./errors.ts";
+import { type Identity, identityOf } from "./identity.ts";
+import { type ContextSelector, loadContext } from "./kubeconfig.ts";
+
+/** How long a token or certificate in a file is used before the file is read again. */
+const REREAD_MS = 60_000;
+const EXPIRY_MARGIN_MS = 10_000;
+const MIN_LIFE_MS = 1_000;
+
+type Transport = ConnectionOptions & { readonly agent: http.Agent };
+
+/** All that a request needs to reach the server and be let in. */
+export interface Access {
+  readonly server: string;
+  readonly headers: http.OutgoingHttpHeaders;
+  readonly transport: Transport;
+  readonly expiresAt: number;
+}
+
+/** Gets credentials once for any number of requests, and afresh when they expire or are refused. */
+export class Credentials {
+  readonly #selector: ContextSelector;
+  readonly #closing = new AbortController();
+  #current: Access | undefined;
+  #loading: Promise<Access> | undefined;
+  #pool: { readonly key: string; readonly transport: Transport } | undefined;
+
+  constructor(selector: ContextSelector) {
+    this.#selector = selector;
+  }
+
+  get(): Promise<Access> {
+    if (this.#current && Date.now() < this.#current.expiresAt) return Promise.resolve(this.#current);
+    this.#loading ??= this.#load().finally(() => {
+      this.#loading = undefined;
+    });
+    return this.#loading;
+  }
+
+  /** Many requests fail at once; only the first to say so causes a reload. */
+  distrust(access: Access): void {
+    if (this.#current === access) this.#current = undefined;
+  }
+
+  reset(): void {
+    this.#current = undefined;
+    this.#dropIdleConnections();
+  }
+
+  #dropIdleConnections(): void {
+    for (const sockets of Object.values(this.#pool?.transport.agent.freeSockets ?? {})) {
+      for (const socket of [...(sockets ?? [])]) socket.destroy();
+    }
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.#pool?.transport.agent.destroy();
+  }
+
+  async #load(): Promise<Access> {
+    const context = await loadContext(this.#selector);
+    try {
+      const identity = await identityOf(context, this.#closing.signal);
+      const expiresAt = identity.expiresAt ? identity.expiresAt - EXPIRY_MARGIN_MS : Date.now() + REREAD_MS;
+      this.#current = {
+        server: context.server,
+        headers: identity.headers,
+        transport: this.#transportFor(context.server, identity),
+        expiresAt: Math.max(expiresAt, Date.now() + MIN_LIFE_MS),
+      };
+      return this.#current;
+    } catch (error) {
+      if (error instanceof KubeconfigError) throw error;
+      throw new KubeconfigError(`the credentials of the context "${context.name}" are unusable: ${messageOf(error)}`);
+    }
+  }
+
+  /** One pool and one TLS context for as long as the certificates last. Both are costly to make. */
+  #transportFor(server: string, { tls, proxy }: Identity): Transport {
+    const { ca, cert, key: privateKey, servername, rejectUnauthorized = true } = tls;
+    const key = [server, proxy?.url, ca, cert, privateKey, servername, rejectUnauthorized].join("\n");
+    if (this.#pool?.key === key) return this.#pool.transport;
+    this.#dropIdleConnections();
+    const { Agent } = server.startsWith("https:") ? https : http;
+    const transport = {
+      agent: proxy?.agent ?? new Agent({ keepAlive: true, keepAliveMsecs: 15_000, maxFreeSockets: 16 }),
+      secureContext: createSecureContext({ ca, cert, key: privateKey }),
+      rejectUnauthorized,
+      ...(servername && { servername }),
+    };
+    this.#pool = { key, transport };
+    return transport;
+  }
+}

@@ -1,0 +1,26 @@
+import { isJsonObject, type SchemaDocument, textAt, valueAt } from "@driftline/model";
+import { fromOpenApi } from "@driftline/schema";
+import type { KubeClient } from "./client.ts";
+import { apiPath } from "./resource.ts";
+
+/** Gives the hash of a version's document, which changes with its content, or `undefined` if there is none. */
+export type SchemaIndex = (group: string, version: string) => string | undefined;
+
+export async function fetchSchemaIndex(client: KubeClient, signal?: AbortSignal): Promise<SchemaIndex> {
+  const paths = valueAt(await client.getJson("/openapi/v3", { signal }), ["paths"]);
+  return (group, version) => {
+    const entry = valueAt(paths, [apiPath(group, version)]);
+    if (!isJsonObject(entry)) return undefined;
+    return /[?&]hash=(\w+)/.exec(textAt(entry, ["serverRelativeURL"]) ?? "")?.[1] ?? "";
+  };
+}
+
+/** It asks with no hash, since a hash that has just gone stale is answered by a redirect. */
+export async function fetchSchema(
+  client: KubeClient,
+  group: string,
+  version: string,
+  signal?: AbortSignal,
+): Promise<SchemaDocument> {
+  return fromOpenApi(group, version, await client.getJson(`/openapi/v3/${apiPath(group, version)}`, { signal }));
+}

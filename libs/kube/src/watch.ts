@@ -1,0 +1,165 @@
+import { isJsonObject, type Json, type KubeObject, parseJson, textAt } from "@driftline/model";
+import { brokenOff, type KubeClient } from "./client.ts";
+import { ApiError, ConnectionError, KubeconfigError } from "./errors.ts";
+import { LineSplitter } from "./lines.ts";
+import { currentVersion } from "./list.ts";
+import { type Collection, collectionPath, typedObject } from "./resource.ts";
+
+/** etcd stores 1.5 MiB by default, which can be six times that as JSON. */
+const MAX_EVENT_BYTES = 64 * 2 ** 20;
+
+export interface WatchTiming {
+  /** The server is asked to end each watch after between this and twice this. */
+  readonly renewMs: number;
+  /** A watch that outlasts its time by this much is on a dead connection. */
+  readonly graceMs: number;
+  /** A watch that ends sooner than this, with no event, is failing and not just being renewed. */
+  readonly minLifeMs: number;
+}
+
+const DEFAULT_TIMING: WatchTiming = { renewMs: 90_000, graceMs: 10_000, minLifeMs: 1_000 };
+
+export interface Watcher {
+  readonly signal: AbortSignal;
+  readonly timing?: WatchTiming | undefined;
+  seen(object: KubeObject): void;
+  gone(object: KubeObject): void;
+  /** The server has accepted a watch. */
+  opened?(): void;
+  /** Called after each chunk. Reading pauses until a returned promise resolves. */
+  pace?(): Promise<void> | undefined;
+}
+
+/** A watch cannot go on from where it was. Only a new list tells what has happened since. */
+export class WatchLost extends Error {
+  override readonly name = "WatchLost";
+  /** Every change up to this time was delivered. */
+  readonly since: number;
+
+  constructor(cause: Error, since: number) {
+    super(cause.message, { cause });
+    this.since = since;
+  }
+}
+
+interface Position {
+  version: string;
+  heardAt: number;
+}
+
+/**
+ * Delivers every change after a list's version, renewing the watch for as long as that loses nothing.
+ * It ends only by throwing: `WatchLost`, the signal's reason, or what the watcher threw.
+ */
+export async function watch(
+  client: KubeClient,
+  collection: Collection,
+  from: string,
+  watcher: Watcher,
+): Promise<never> {
+  const { signal, timing = DEFAULT_TIMING } = watcher;
+  const position: Position = { version: from, heardAt: Date.now() };
+  try {
+    for (;;) {
+      const { version } = position;
+      const began = Date.now();
+      await watchOnce(client, collection, position, watcher, timing);
+      position.heardAt = Date.now();
+      if (position.version === version && position.heardAt - began < timing.minLifeMs) {
+        throw new ConnectionError("the watch ended as soon as it began");
+      }
+      // A watch from a version that the server has not reached, as after a restore, would stay silent.
+      if (isBefore(await currentVersion(client, collection, signal), position.version)) {
+        throw new ApiError(410, "the cluster's storage has gone back in time, as after a restore");
+      }
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    throw isClientError(error) ? new WatchLost(error, position.heardAt) : error;
+  }
+}
+
+/** Resolves when the other side ends the watch, in good order or by closing the connection. */
+async function watchOnce(
+  client: KubeClient,
+  collection: Collection,
+  position: Position,
+  watcher: Watcher,
+  { renewMs, graceMs }: WatchTiming,
+): Promise<void> {
+  const seconds = Math.ceil((renewMs * (1 + Math.random())) / 1000);
+  const query = `watch=1&allowWatchBookmarks=true&timeoutSeconds=${seconds}&resourceVersion=${encodeURIComponent(position.version)}`;
+  const response = await client.open(`${collectionPath(collection)}?${query}`, { signal: watcher.signal });
+  // Silence proves nothing, since a quiet kind may get no bookmarks. Only overrunning the time does.
+  response.socket.setTimeout(0);
+  response.socket.setKeepAlive(true, 15_000);
+  watcher.opened?.();
+
+  const lines = new LineSplitter();
+  let overrun = setTimeout(checkOverrun, seconds * 1000 + graceMs);
+  function checkOverrun(): void {
+    if (response.isPaused() || Date.now() - position.heardAt < graceMs) overrun = setTimeout(checkOverrun, graceMs);
+    else response.destroy(new ConnectionError("the watch's connection is dead: the server did not end it on time"));
+  }
+
+  await new Promise<void>((resolve, reject) => {
+    const fail = (error: unknown): void => {
+      reject(error);
+      response.destroy();
+    };
+    response.on("data", (chunk: Buffer) => {
+      if (watcher.signal.aborted) return;
+      try {
+        for (const line of lines.split(chunk)) deliver(line, collection, position, watcher);
+        if (lines.pendingBytes > MAX_EVENT_BYTES) throw new ConnectionError("a watch event is over 64 MiB");
+        position.heardAt = Date.now();
+        const room = watcher.pace?.();
+        if (room) {
+          response.pause();
+          room.then(() => response.resume(), fail);
+        }
+      } catch (error) {
+        fail(error);
+      }
+    });
+    response.on("error", (error) => {
+      const broken = brokenOff(error);
+      if (broken.closed && !watcher.signal.aborted) resolve();
+      else reject(broken);
+    });
+    response.on("close", resolve);
+  }).finally(() => clearTimeout(overrun));
+  watcher.signal.throwIfAborted();
+}
+
+function deliver(line: string, collection: Collection, position: Position, watcher: Watcher): void {
+  if (line === "") return;
+  const { type, object } = parseEvent(line);
+  if (type === "ERROR") throw ApiError.from(object);
+  if (type !== "BOOKMARK") {
+    const typed = typedObject(object, collection);
+    if (!typed) throw new ConnectionError("the watch sent an event with no object");
+    if (type === "DELETED") watcher.gone(typed);
+    else watcher.seen(typed);
+  }
+  position.version = textAt(object, ["metadata", "resourceVersion"]) ?? position.version;
+}
+
+function parseEvent(line: string): { readonly type?: Json | undefined; readonly object?: Json | undefined } {
+  try {
+    const event = parseJson(line);
+    if (isJsonObject(event)) return event;
+  } catch {
+    // The parser's message would quote the line, which may be a Secret.
+  }
+  throw new ConnectionError("the watch sent a line that is not JSON");
+}
+
+function isClientError(error: unknown): error is Error {
+  return error instanceof ApiError || error instanceof ConnectionError || error instanceof KubeconfigError;
+}
+
+/** Versions are opaque in general, and numbers wherever etcd is the store. */
+function isBefore(left: string, right: string): boolean {
+  return /^[1-9]\d*$/.test(left) && /^\d+$/.test(right) && BigInt(left) < BigInt(right);
+}

@@ -1,0 +1,76 @@
+import { isJsonObject, type Json, type JsonObject, setOwn } from "@driftline/model";
+import { type Digest, decodeBase64, hideEncoded, hideWhole } from "./digest.ts";
+import { mapValues } from "./rewrite.ts";
+
+// What is shown is listed, not what is hidden: in a Secret with a typo or a wrong indent, values can be anywhere.
+const SHOWN_SCALARS = new Set(["apiVersion", "kind", "type", "immutable"]);
+const SHOWN_METADATA = new Set([
+  ...["name", "generateName", "namespace", "uid", "resourceVersion", "generation", "selfLink", "creationTimestamp"],
+  ...["deletionTimestamp", "deletionGracePeriodSeconds", "finalizers", "ownerReferences", "managedFields"],
+]);
+
+/** Shorter values, such as `admin` or `5432`, turn up in annotations by chance. */
+const MIN_TELLING_BYTES = 8;
+const MAX_SOUGHT_VALUES = 100;
+/** Marks name their object, whose name may well be one of its values too. */
+const MARK_ANNOTATION =
+  /^(?:argocd\.argoproj\.io\/|meta\.helm\.sh\/|kubernetes\.io\/service-account\.|[a-z.]+\.fluxcd\.io\/|cert-manager\.io\/)/;
+
+/** Is it a Secret, or meant as one? Other groups have kinds of that name which only refer to secrets. */
+export function isSecret({ apiVersion, kind, data, stringData }: JsonObject): boolean {
+  if (typeof kind !== "string" || !/^secrets?$/i.test(kind)) return false;
+  if (data !== undefined || stringData !== undefined) return true;
+  return typeof apiVersion === "string" && /^(?:core\/|\/)?v1$/i.test(apiVersion);
+}
+
+/** Folds `stringData` into `data`, as the server does, and hides every value. */
+export function hideSecret(secret: JsonObject, digest: Digest): JsonObject {
+  const hidden = mapValues(secret, (value, key) => {
+    if (SHOWN_SCALARS.has(key) && typeof value !== "object") return value;
+    if (!isJsonObject(value)) return hideWhole(value, digest);
+    if (key === "metadata") return hideInMetadata(value, secret, digest);
+    return mapValues(value, (item) => (key === "data" ? hideEncoded(item, digest) : hideWhole(item, digest)));
+  });
+  return fold(hidden, "data", "stringData");
+}
+
+function hideInMetadata(metadata: JsonObject, secret: JsonObject, digest: Digest): JsonObject {
+  return mapValues(metadata, (value, key) => {
+    if (key === "managedFields" && Array.isArray(value)) return value.map(foldOwnedFields);
+    if (SHOWN_METADATA.has(key)) return value;
+    if (!isJsonObject(value) || (key !== "labels" && key !== "annotations")) return hideWhole(value, digest);
+    const spellings = key === "annotations" ? spellingsOfValues(secret) : [];
+    return mapValues(value, (text, name) => {
+      const repeats = typeof text === "string" && spellings.some((spelling) => text.includes(spelling));
+      return typeof text === "object" || (repeats && !MARK_ANNOTATION.test(name)) ? hideWhole(text, digest) : text;
+    });
+  });
+}
+
+/** The Secret's values, plain and in base64. A token's Secret also has its namespace among them, which is no secret. */
+function spellingsOfValues(secret: JsonObject): string[] {
+  const bytesIn = (field: Json | undefined, decode: (text: string) => Buffer | undefined): Buffer[] =>
+    Object.entries(isJsonObject(field) ? field : {}).flatMap(([key, value]) =>
+      typeof value === "string" && key !== "namespace" ? [decode(value) ?? Buffer.from(value)] : [],
+    );
+  return [...bytesIn(secret.data, decodeBase64), ...bytesIn(secret.stringData, (text) => Buffer.from(text))]
+    .filter((bytes) => bytes.toString().trim().length >= MIN_TELLING_BYTES)
+    .slice(0, MAX_SOUGHT_VALUES)
+    .flatMap((bytes) => [bytes.toString().trim(), bytes.toString("base64").replace(/=+$/, "")]);
+}
+
+/** Server-side apply records `stringData` as owned, although only `data` is stored. */
+function foldOwnedFields(entry: Json): Json {
+  if (!isJsonObject(entry) || !isJsonObject(entry.fieldsV1)) return entry;
+  return { ...entry, fieldsV1: fold(entry.fieldsV1, "f:data", "f:stringData") };
+}
+
+/** Anything but two maps stays as it is, and is reported as the difference that it is. */
+function fold(record: JsonObject, into: string, from: string): JsonObject {
+  const { [from]: added, ...rest } = record;
+  const base = rest[into] ?? {};
+  if (!isJsonObject(added) || !isJsonObject(base)) return record;
+  const folded: Record<string, Json | undefined> = { ...rest };
+  setOwn(folded, into, { ...base, ...added });
+  return folded;
+}
