@@ -1,4 +1,6 @@
+import { availableParallelism } from "node:os";
 import { configDefaults, defineConfig } from "vitest/config";
+import { SkipReporter } from "./scripts/skip-reporter.ts";
 
 const SLOW_TIERS = ["integration", "cluster", "e2e"];
 
@@ -12,6 +14,9 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 180_000,
     globalSetup: "libs/testkit/src/global-setup.ts",
+    reporters: ["default", new SkipReporter()],
+    // The default leaves one core idle, and most tests wait for servers.
+    maxWorkers: Math.max(2, Math.min(4, availableParallelism())),
     projects: [
       tier(
         "unit",

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { InstallOptions } from "./installer.ts";
 import { ensureNats } from "./nats-program.ts";
@@ -10,6 +10,8 @@ export interface PrivateNats {
   readonly port: number;
   readonly user: string;
   readonly password: string;
+  /** Deletes what an earlier run stored. */
+  readonly afresh?: boolean;
 }
 
 export const NATS_READY_LINE = /Server is ready/;
@@ -20,6 +22,7 @@ export async function prepareNats(server: PrivateNats, options: InstallOptions =
   const processRecord = join(folder, "process");
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await endOrphan(processRecord, "SIGKILL");
+  if (server.afresh) await rm(join(folder, "store"), { recursive: true, force: true });
   const file = await ensureNats(options);
   // The store is named relative to the folder, as NATS' configuration can't quote every path.
   const config = [

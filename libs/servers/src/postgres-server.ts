@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { chown, type FileHandle, lstat, mkdir, open, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Command, runChild } from "./child.ts";
@@ -13,6 +14,8 @@ export interface PrivatePostgres {
   readonly port: number;
   readonly user: string;
   readonly password: string;
+  /** Deletes what an earlier run stored. */
+  readonly afresh?: boolean;
   readonly settings?: Readonly<Record<string, string>>;
 }
 
@@ -52,6 +55,7 @@ export async function preparePostgres(
   const processRecord = `${folder}.process`;
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await endOrphan(processRecord, "SIGQUIT");
+  if (server.afresh) await discard(folder);
   const major = await firstLine(join(folder, "data/PG_VERSION"));
   const program = await ensurePostgres(major === undefined ? undefined : Number(major), options);
   await handOver(folder, program);
@@ -119,6 +123,12 @@ async function initialize(server: PrivatePostgres, place: Place, signal: AbortSi
   const args = ["-D", place.path("draft"), "--no-sync", "--encoding", "UTF8", "--locale", "C", ...access];
   await runChild(place.command("initdb", args), signal).finally(() => rm(passwordFile));
   await rename(draft, join(server.folder, "data"));
+}
+
+/** The cluster loses its name first, so that half of one is never taken for a whole. */
+async function discard(folder: string): Promise<void> {
+  await rm(join(folder, "draft"), { recursive: true, force: true });
+  if (existsSync(join(folder, "data"))) await rename(join(folder, "data"), join(folder, "draft"));
 }
 
 /** Also mends a folder that was restored from a backup, or whose account has changed. */

@@ -18,4 +18,4 @@ export { listProcesses, processTree, signalProcess } from "./process-tree.ts";
 export { output, type RunResult, run } from "./run.ts";
 export { tempDir } from "./temp-dir.ts";
 export type { TestProcess } from "./test-process.ts";
-export { condaTools, controlPlaneAvailable, hasProgram, program } from "./tools.ts";
+export { condaTools, controlPlaneAvailable, fetchTools, hasProgram, program } from "./tools.ts";

@@ -1,0 +1,67 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import {
+  freePort,
+  prepareNats,
+  preparePostgres,
+  type ServerSpec,
+  type SupervisedServer,
+  supervise,
+} from "@driftline/servers";
+import { describeError, type Logger } from "@driftline/service";
+import type { DataFolder } from "./data-folder.ts";
+
+export interface ServerContext {
+  readonly folder: DataFolder;
+  /** A demo keeps nothing from run to run. */
+  readonly afresh: boolean;
+  readonly logger: Logger;
+  readonly signal: AbortSignal;
+  readonly onProgress: (message: string) => void;
+}
+
+export interface PrivateServer extends SupervisedServer {
+  /** With the credentials. */
+  readonly url: string;
+}
+
+const USER = "driftline";
+const WORTH_A_WARNING = /^(\[\d+\] \[(WRN|ERR|FTL)\]|PANIC:|FATAL: +(?!the database system is|terminating connection))/;
+
+export async function startPrivateNats(context: ServerContext): Promise<PrivateServer> {
+  const [port, password] = [await freePort(), randomBytes(24).toString("hex")];
+  const folder = join(context.folder.statePath, "nats");
+  const spec = await prepareNats({ folder, port, user: USER, password, afresh: context.afresh }, context);
+  const server = await superviseWithLog(spec, context);
+  return { url: `nats://${USER}:${password}@127.0.0.1:${port}`, stop: server.stop };
+}
+
+export async function startPrivatePostgres(context: ServerContext): Promise<PrivateServer> {
+  const [port, password] = await Promise.all([freePort(), context.folder.secret("database-password")]);
+  const folder = join(context.folder.statePath, "postgres");
+  const spec = await preparePostgres({ folder, port, user: USER, password, afresh: context.afresh }, context);
+  const server = await superviseWithLog(spec, context).catch(async (error: unknown) => {
+    await spec.close();
+    throw error;
+  });
+  const flushing = spec
+    .flush()
+    .catch((error: unknown) => context.logger.warn(`could not flush the new database: ${describeError(error)}`));
+  return {
+    url: `postgres://${USER}:${password}@127.0.0.1:${port}/postgres`,
+    async stop() {
+      await server.stop();
+      await flushing;
+      await spec.close();
+    },
+  };
+}
+
+function superviseWithLog(spec: ServerSpec, { logger, signal }: ServerContext): Promise<SupervisedServer> {
+  const log = logger.child({ server: spec.name });
+  return supervise(spec, {
+    signal,
+    onLine: (line) => (WORTH_A_WARNING.test(line) ? log.warn(line) : log.debug(line)),
+    onTrouble: (message) => log.error(`${message} Starting it again.`),
+  });
+}
