@@ -1,3 +1,4 @@
+export * from "./accepting-rule.ts";
 export * from "./api.ts";
 export * from "./application.ts";
 export * from "./config.ts";
