@@ -1,9 +1,9 @@
-export { fromApt } from "./apt.ts";
+export { fromApt, unpackedLibraries } from "./apt.ts";
 export { type Account, type Child, type Command, type Exit, runChild, startChild } from "./child.ts";
 export { fromCondaForge } from "./conda.ts";
 export { tryLock, withLock } from "./folder-lock.ts";
 export { installCommand } from "./install-advice.ts";
-export { install, isInstalled } from "./installer.ts";
+export { type Installer, install, isInstalled } from "./installer.ts";
 export { ensureNats, findNats } from "./nats-program.ts";
 export { NATS_READY_LINE, prepareNats } from "./nats-server.ts";
 export { freePort, listenProblem } from "./ports.ts";

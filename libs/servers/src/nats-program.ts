@@ -20,7 +20,7 @@ export function findNats(): string | undefined {
 export async function ensureNats(options: InstallOptions = {}): Promise<string> {
   let cause = "";
   if (findNats() === undefined) {
-    await install(cached(), [fromApt({ name: "nats-server" })], options).catch((error: unknown) => {
+    await install(cached(), [fromApt({ names: ["nats-server"] })], options).catch((error: unknown) => {
       options.signal?.throwIfAborted();
       cause = errorText(error);
     });

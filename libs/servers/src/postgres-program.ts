@@ -1,5 +1,5 @@
-import { delimiter, dirname, join } from "node:path";
-import { fromApt } from "./apt.ts";
+import { dirname, join } from "node:path";
+import { fromApt, unpackedLibraries } from "./apt.ts";
 import { type Account, runChild } from "./child.ts";
 import { fromCondaForge } from "./conda.ts";
 import { installCommand } from "./install-advice.ts";
@@ -49,7 +49,7 @@ export async function ensurePostgres(major?: number, options: InstallOptions = {
   const name = major === undefined ? "postgresql" : `postgresql-${major}`;
   const installers = [
     fromCondaForge([major === undefined ? `postgresql>=${OLDEST_MAJOR}` : `postgresql=${major}`]),
-    fromApt({ name, withDependencies: true }),
+    fromApt({ names: [name], withDependencies: true }),
   ];
   let cause = "";
   await install(join(cacheFor(await postgresAccount()), name), installers, options).catch((error: unknown) => {
@@ -83,9 +83,8 @@ function* candidates(account: Account | undefined): Generator<{ binFolder: strin
   for (const binFolder of complete(system)) yield { binFolder, libraries: process.env.LD_LIBRARY_PATH };
 
   for (const root of subfolders(cacheFor(account), /^postgresql/).filter(isInstalled)) {
-    const unpacked = ["usr/lib", "lib"].flatMap((parent) => subfolders(join(root, parent), /-linux-/));
     for (const binFolder of complete([join(root, "bin"), ...bins(join(root, "usr/lib/postgresql"))])) {
-      yield { binFolder, libraries: unpacked.join(delimiter) || undefined };
+      yield { binFolder, libraries: unpackedLibraries(root) };
     }
   }
 }

@@ -87,7 +87,7 @@ export async function newerNats(): Promise<string | undefined> {
   const sourceList = join(tempDir("apt"), "sources.list");
   const keyring = "/usr/share/keyrings/debian-archive-keyring.gpg";
   await writeFile(sourceList, `deb [signed-by=${keyring}] ${await debianMirror()} trixie main\n`);
-  return install(root, [fromApt({ name: "nats-server", sourceList })]).then(
+  return install(root, [fromApt({ names: ["nats-server"], sourceList })]).then(
     () => join(root, "usr/sbin/nats-server"),
     () => undefined,
   );

@@ -1,56 +1,85 @@
 import { join } from "node:path";
-import { cacheFolder, findExecutable, fromCondaForge, install, isInstalled, pathFolders } from "@driftline/servers";
+import {
+  cacheFolder,
+  errorText,
+  findExecutable,
+  findNats,
+  fromCondaForge,
+  type Installer,
+  install,
+  isInstalled,
+  pathFolders,
+} from "@driftline/servers";
+import { chromiumFromApt } from "./chromium.ts";
 
-export const KUBERNETES_VERSION = "1.34";
+interface Toolset {
+  readonly name: string;
+  readonly programs: readonly string[];
+  /** Where the programs are in the installed folder. */
+  readonly bin: string;
+  installer(): Installer | undefined;
+}
 
-/** The conda-forge packages that give each set of programs. */
-const TOOLSETS = {
-  [`kubernetes-${KUBERNETES_VERSION}`]: {
-    programs: ["kube-apiserver", "kube-controller-manager", "kubectl", "etcd"],
-    packages: [`kubernetes-server=${KUBERNETES_VERSION}`, `kubernetes-client=${KUBERNETES_VERSION}`, "etcd"],
-  },
-  renderers: { programs: ["helm", "kustomize"], packages: ["kubernetes-helm", "kustomize"] },
-  git: { programs: ["git"], packages: ["git"] },
-} as const;
+const KUBERNETES_VERSION = "1.34";
 
-const toolsFolder = (): string => join(cacheFolder(), "test-tools");
+const conda = (name: string, programs: readonly string[], packages: readonly string[]): Toolset => ({
+  name,
+  programs,
+  bin: "bin",
+  installer: () => fromCondaForge(packages),
+});
+
+const CONTROL_PLANE = conda(
+  `kubernetes-${KUBERNETES_VERSION}`,
+  ["kube-apiserver", "kube-controller-manager", "kubectl", "etcd"],
+  [`kubernetes-server=${KUBERNETES_VERSION}`, `kubernetes-client=${KUBERNETES_VERSION}`, "etcd"],
+);
+
+const TOOLSETS: readonly Toolset[] = [
+  CONTROL_PLANE,
+  conda("renderers", ["helm", "kustomize"], ["kubernetes-helm", "kustomize"]),
+  conda("git", ["git"], ["git"]),
+  conda("deploy-checkers", ["docker-compose", "promtool"], ["docker-compose", "prometheus"]),
+  { name: "chromium", programs: ["chromium"], bin: "launcher", installer: chromiumFromApt },
+];
+
+const rootOf = (name: string): string => join(cacheFolder(), "test-tools", name);
 const onProgress = (message: string): void => console.error(message);
+const find = (name: string): string | undefined => findExecutable(name, [...pathFolders(), ...toolFolders()]);
 
 /** Where the fetched programs are. These come after PATH. */
 export function toolFolders(): string[] {
-  const roots = Object.keys(TOOLSETS).map((name) => join(toolsFolder(), name));
-  return roots.filter(isInstalled).map((root) => join(root, "bin"));
+  return TOOLSETS.filter(({ name }) => isInstalled(rootOf(name))).map(({ name, bin }) => join(rootOf(name), bin));
 }
 
 export function hasProgram(name: string): boolean {
-  return findExecutable(name, [...pathFolders(), ...toolFolders()]) !== undefined;
+  return find(name) !== undefined;
 }
 
 /** The path of a program that the tests need. */
 export function program(name: string): string {
-  const found = findExecutable(name, [...pathFolders(), ...toolFolders()]);
-  if (found === undefined) throw new Error(`${name} is not on PATH, and was not fetched`);
+  const found = name === "nats-server" ? findNats() : find(name);
+  if (found === undefined) throw new Error(`${name} is not on PATH, and was not fetched. \`npm test\` fetches it.`);
   return found;
 }
 
 /** Installs conda-forge packages under a name, once, and gives the folder of their programs. */
 export async function condaTools(name: string, packages: readonly string[]): Promise<string> {
-  const root = join(toolsFolder(), name);
-  await install(root, [fromCondaForge(packages)], { onProgress });
-  return join(root, "bin");
+  await install(rootOf(name), [fromCondaForge(packages)], { onProgress });
+  return join(rootOf(name), "bin");
 }
 
 /** Fetches every toolset that PATH lacks a part of. Gives the reason for each that can't be had. */
 export async function fetchTools(): Promise<string[]> {
   const problems: string[] = [];
-  for (const [name, { programs, packages }] of Object.entries(TOOLSETS)) {
+  for (const { name, programs, installer } of TOOLSETS) {
     const missing = programs.filter((one) => !hasProgram(one));
     if (missing.length === 0) continue;
-    await condaTools(name, packages).catch((error) => problems.push(`${missing.join(", ")}: ${error}`));
+    await install(rootOf(name), [installer()], { onProgress }).catch((error: unknown) => {
+      problems.push(`${missing.join(", ")}: ${errorText(error)}`);
+    });
   }
   return problems;
 }
 
-export const controlPlaneAvailable: boolean = ["kube-apiserver", "kube-controller-manager", "kubectl", "etcd"].every(
-  hasProgram,
-);
+export const controlPlaneAvailable: boolean = CONTROL_PLANE.programs.every(hasProgram);
