@@ -1,4 +1,4 @@
-import type { KubeObject } from "./object.ts";
+import type { KubeObject, ResourceRef } from "./object.ts";
 import type { Rules } from "./rules.ts";
 import type { ApplicationVerdict } from "./verdict.ts";
 
@@ -27,6 +27,8 @@ export interface DesiredObject {
   readonly object: KubeObject;
   /** Pointers to values that differ at each render, such as a generated password. */
   readonly volatile?: readonly string[];
+  /** Why the source does not give its content, as when it is encrypted. `object` then holds its identity alone. */
+  readonly unreadable?: string;
 }
 
 /** The outcome of reading an application's source. */
@@ -43,4 +45,6 @@ export type DesiredState =
       readonly problem: string;
       /** Judge against what was last applied, where the cluster has that record. */
       readonly useLastApplied?: boolean;
+      /** With `useLastApplied`: the objects that the deploy tool's own status says the application has. */
+      readonly inventory?: readonly ResourceRef[];
     };
