@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { NatsSettings } from "@driftline/bus";
+import type { RunningCollector } from "@driftline/collector";
+import type { RunningQuery } from "@driftline/query";
+import { createLogger, createRegistry, type Registry, type RunningService } from "@driftline/service";
+import { listening } from "../serve/listening.ts";
+import { VERSION } from "../version.ts";
+import { writePrivately } from "./data-folder.ts";
+import { type PrivateServer, type ServerContext, startPrivateNats, startPrivatePostgres } from "./private-servers.ts";
+import type { Teardown } from "./teardown.ts";
+import type { UpPlan } from "./up-plan.ts";
+
+export interface Parts {
+  readonly collector: RunningCollector;
+  readonly query: RunningQuery;
+}
+
+export interface StartContext extends ServerContext {
+  readonly plan: UpPlan;
+  readonly teardown: Teardown;
+  /** Gives up the other starts, once one has failed. */
+  readonly abort: (cause: unknown) => void;
+}
+
+/** The build puts the page beside the bundle. */
+const WEB_ROOT = fileURLToPath(new URL("./web", import.meta.url));
+
+/**
+ * Each part starts as soon as what it needs is there. A new Postgres is the slowest, so the collector and the
+ * reconciler do their first pass meanwhile, and their findings wait in NATS.
+ */
+export async function startParts(context: StartContext): Promise<Parts> {
+  const { plan, folder, teardown } = context;
+  const registry = createRegistry();
+  const own = async (starting: Promise<PrivateServer>): Promise<string> => {
+    const server = await starting;
+    teardown.add("servers", server.stop);
+    return server.url;
+  };
+  const findNats = async (): Promise<NatsSettings> => {
+    const settings = plan.outside.nats ?? { url: await own(startPrivateNats(context)) };
+    // The folder's lock shows that the last holder of this name is gone, so its leases need not be waited out.
+    return { ...settings, holder: settings.holder ?? `up-${folder.id}` };
+  };
+  const findDatabase = async (): Promise<string> => plan.outside.databaseUrl ?? own(startPrivatePostgres(context));
+
+  const [databaseUrl, nats] = [findDatabase(), findNats()];
+  const collector = nats.then((settings) => startCollectorPart(context, settings, registry));
+  const reconciler = nats.then((settings) => startReconcilerPart(context, settings, registry));
+  const query = Promise.all([collector, reconciler, nats]).then(([collector, reconciler, nats]) =>
+    startQueryPart(context, { collector, reconciler, nats, databaseUrl }, registry),
+  );
+
+  // All are waited for, even after a failure, so that none starts after the teardown.
+  await Promise.all([databaseUrl, nats, collector, reconciler, query].map((start) => start.catch(context.abort)));
+  context.signal.throwIfAborted();
+  return { collector: await collector, query: await query };
+}
+
+async function startCollectorPart(
+  context: StartContext,
+  nats: NatsSettings,
+  registry: Registry,
+): Promise<RunningCollector> {
+  const { plan, folder, teardown } = context;
+  const { kubeconfig, demo, logLevel } = plan.options;
+  const secretKey = plan.outside.secretKey ?? (await folder.secret("secret-key"));
+  const { startCollector } = await import("@driftline/collector");
+  const collector = await startCollector({
+    ...plan.hooks,
+    kubeconfig,
+    demo,
+    secretKey,
+    nats,
+    registry,
+    config: plan.config,
+    context: plan.options.context,
+    name: "default",
+    logger: createLogger("collector", logLevel),
+    cacheDir: join(folder.statePath, "cache"),
+  });
+  teardown.add("collector", () => collector.stop());
+  return collector;
+}
+
+async function startReconcilerPart(
+  context: StartContext,
+  nats: NatsSettings,
+  registry: Registry,
+): Promise<RunningService> {
+  const { startReconciler } = await import("@driftline/reconciler");
+  const logger = createLogger("reconciler", context.plan.options.logLevel);
+  const reconciler = await startReconciler({ nats, registry, logger });
+  context.teardown.add("reconciler", () => reconciler.stop());
+  return reconciler;
+}
+
+interface QueryNeeds {
+  readonly collector: RunningCollector;
+  readonly reconciler: RunningService;
+  readonly nats: NatsSettings;
+  /** Awaited only once query's code is loading. */
+  readonly databaseUrl: Promise<string>;
+}
+
+async function startQueryPart(context: StartContext, needs: QueryNeeds, registry: Registry): Promise<RunningQuery> {
+  const { plan, teardown } = context;
+  const { collector, reconciler, nats } = needs;
+  const { host, port, logLevel, allowUnauthenticated, demo } = plan.options;
+  const [{ startQuery }, databaseUrl] = await Promise.all([import("@driftline/query"), needs.databaseUrl]);
+  await publishAddresses(context, nats.url, databaseUrl);
+  const starting = startQuery({
+    config: plan.config,
+    databaseUrl,
+    nats,
+    host,
+    port,
+    allowUnauthenticated,
+    demo,
+    registry,
+    logger: createLogger("query", logLevel),
+    version: VERSION,
+    migrate: true,
+    webRoot: existsSync(WEB_ROOT) ? WEB_ROOT : undefined,
+    hooks: collector.hooks,
+    othersReady: () => collector.ready() && reconciler.ready(),
+  });
+  const query = await listening(plan.options, starting);
+  teardown.add("query", () => query.stop());
+  return query;
+}
+
+/** For `pg_dump`, `driftline admin rebuild` and NATS subscribers. Credentials that the user gave are not written. */
+async function publishAddresses(
+  { plan, folder, teardown }: StartContext,
+  natsUrl: string,
+  databaseUrl: string,
+): Promise<void> {
+  const file = join(folder.statePath, "servers.env");
+  const lines = [
+    plan.outside.nats ? "" : `NATS_URL=${natsUrl}\n`,
+    plan.outside.databaseUrl ? "" : `DATABASE_URL=${databaseUrl}\n`,
+  ];
+  await writePrivately(file, lines.join(""));
+  teardown.add("servers", () => rm(file, { force: true }));
+}

@@ -1,0 +1,75 @@
+import type { NatsSettings } from "@driftline/bus";
+import { loadConfig } from "@driftline/config";
+import type { Config } from "@driftline/model";
+import { listenProblem, SetupError } from "@driftline/servers";
+import type { HooksFlags, ListenFlags } from "../commands/service-commands.ts";
+import {
+  databaseUrlFromEnvironment,
+  hookSettings,
+  natsFromEnvironment,
+  secretKeyFromEnvironment,
+} from "../serve/environment.ts";
+import { defaultDataFolder } from "./data-folder.ts";
+
+export interface UpOptions extends ListenFlags, HooksFlags {
+  /** The path of driftline.yaml. */
+  readonly config?: string;
+  readonly dataDir?: string;
+  readonly demo: boolean;
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly allowUnauthenticated: boolean;
+}
+
+/** All that `up` was asked for, checked before anything is made or started. */
+export interface UpPlan {
+  readonly options: UpOptions;
+  readonly config: Config;
+  readonly dataDir: string;
+  readonly hooks: ReturnType<typeof hookSettings>;
+  readonly outside: Outside;
+}
+
+/** What the user provides. `up` makes the rest in its data folder. */
+interface Outside {
+  readonly nats?: NatsSettings;
+  readonly databaseUrl?: string;
+  readonly secretKey?: string;
+}
+
+const LISTEN_ADVICE: Readonly<Record<string, string>> = {
+  EADDRINUSE: "is in use",
+  EACCES: "is not open to this user",
+};
+
+export async function planUp(options: UpOptions): Promise<UpPlan> {
+  const hooks = hookSettings(options);
+  // A recording must never reach real history, whatever the environment names.
+  const outside = options.demo
+    ? {}
+    : { nats: natsFromEnvironment(), databaseUrl: databaseUrlFromEnvironment(), secretKey: secretKeyFromEnvironment() };
+  const config = await loadConfig(options.config);
+  await checkPort(options.host, options.port, "--port");
+  if (hooks.hooksTls) await checkPort(options.host, hooks.hooksTls.port, "--hooks-port");
+  if (!options.demo && config.clusters.length === 0) await checkKubeconfig(options);
+  return { options, config, hooks, outside, dataDir: options.dataDir ?? defaultDataFolder(options.demo) };
+}
+
+async function checkPort(host: string, port: number, flag: string): Promise<void> {
+  const problem = await listenProblem(host, port);
+  if (problem === undefined) return;
+  const advice = LISTEN_ADVICE[problem];
+  throw new SetupError(
+    advice
+      ? `Port ${port} ${advice} on ${host}. Choose another with ${flag}.`
+      : `Can't listen on ${host} (${problem}). Choose another address with --host.`,
+  );
+}
+
+async function checkKubeconfig({ kubeconfig, context }: UpOptions): Promise<void> {
+  const { hasKubeconfig } = await import("@driftline/kube");
+  if (await hasKubeconfig({ kubeconfig, context })) return;
+  throw new SetupError(
+    `There is no kubeconfig at ${kubeconfig ?? "~/.kube/config"}.\nName one with --kubeconfig or KUBECONFIG, or look around without a cluster: driftline up --demo`,
+  );
+}
