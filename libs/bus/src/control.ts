@@ -7,8 +7,8 @@ import { partitionOf, subjects, tokenOf } from "./subjects.ts";
 /* Control messages are not stored. Whoever sends one repeats it until it sees the effect, so none is lost for good. */
 
 export type ProducerRequest =
-  /** Begin an epoch later than `after`, unless one has been begun. */
-  | { readonly kind: "relist"; readonly after: number }
+  /** Whoever writes this epoch must begin one that is later than `after`. */
+  | { readonly kind: "relist"; readonly epoch: number; readonly after: number }
   | { readonly kind: "want-versions"; readonly types: readonly GroupVersionKind[] };
 
 export type ReconcilerRequest = { readonly cluster: string } & (
@@ -32,14 +32,14 @@ export function onProducerRequest(
   handle: (request: ProducerRequest) => void,
 ): () => void {
   return bus.listen(subjects.toProducer(tokenOf(cluster), tokenOf(producer)), (message) => {
-    const { kind, after, types } = fieldsOf(message);
-    if (kind === "relist" && isCount(after)) handle({ kind, after });
+    const { kind, epoch, after, types } = fieldsOf(message);
+    if (kind === "relist" && isCount(epoch) && isCount(after)) handle({ kind, epoch, after });
     if (kind === "want-versions" && isJsonArray(types)) handle({ kind, types: types.flatMap(typeIn) });
   });
 }
 
-export function onReconcilerRequest(bus: Bus, handle: (request: ReconcilerRequest) => void): () => void {
-  return bus.listen(subjects.toReconciler("*"), (message) => {
+export function onReconcilerRequest(bus: Bus, token: string, handle: (request: ReconcilerRequest) => void): () => void {
+  return bus.listen(subjects.toReconciler(token), (message) => {
     const { kind, cluster, after } = fieldsOf(message);
     if (typeof cluster !== "string" || tokenOf(cluster) !== partitionOf(message.subject)) return;
     if (kind === "restate" && isCount(after)) handle({ kind, cluster, after });

@@ -116,7 +116,7 @@ class FindingsReader {
     if (subject !== subjects.findings(tokenOf(cluster))) throw new Error("the message names another cluster");
     const place = this.#placeOf(cluster);
     const after = place.mark;
-    if (place.read === 0 && epoch === after?.epoch) place.restateAfter = undefined;
+    if (epoch === after?.epoch && frame.sequence === after.sequence) place.restateAfter = undefined;
     place.read = sequence;
     if (after !== undefined && !isAfter(frame, after)) return undefined;
 

@@ -1,7 +1,14 @@
 export { Bus, type BusOptions } from "./bus.ts";
+export { ClusterShare } from "./cluster-share.ts";
+export { askProducer, onReconcilerRequest } from "./control.ts";
+export { setAside } from "./dead-letters.ts";
+export { eventSubject } from "./events.ts";
 export { consumeFindings, type FindingsBatch, type FindingsStore } from "./findings-reader.ts";
+export { type Checkpoint, FindingsWriter, type Progress } from "./findings-writer.ts";
 export type { Mark } from "./frame.ts";
+export { isAfter } from "./frame.ts";
 export { type Leadership, lead } from "./leader.ts";
+export { type Delivery, ObservationReader } from "./observation-reader.ts";
 export { ObservationWriter, type ObservationWriterOptions, type RelistCause } from "./observation-writer.ts";
 export { clustersWithLog } from "./partitions.ts";
 export { agentPermissions } from "./permissions.ts";

@@ -43,6 +43,12 @@ export class Lease {
     return performance.now() - this.#confirmedAt < LEASE_TTL_MS;
   }
 
+  /** Whether anybody has it. */
+  async isTaken(): Promise<boolean> {
+    const last = await this.#bus.last(STREAMS.leases, this.#subject);
+    return last !== undefined && parseEntry(last.data).holder !== undefined;
+  }
+
   /** Takes it if it is free, or was left by this process's predecessor. */
   async acquire(): Promise<boolean> {
     const last = await this.#bus.last(STREAMS.leases, this.#subject);
@@ -77,7 +83,9 @@ export class Lease {
           this.#bus.logger.warn({ lease: this.#subject, cause: describeError(error) }, "starting over");
       });
       if (performance.now() - began > LEASE_TTL_MS) backoff.reset();
-      await sleep(backoff.next(), signal);
+      // The work may have been fenced by a successor. Starting over would fence that one in turn.
+      do await sleep(backoff.next(), signal);
+      while (!this.certain && !signal.aborted);
     }
   }
 

@@ -56,7 +56,7 @@ export class ObservationWriter implements ObservationSink {
     this.#subject = subjects.observations(tokenOf(cluster), tokenOf(producer));
     this.#stopListening = onProducerRequest(bus, cluster, producer, (request) => {
       if (request.kind === "want-versions") options.onWantVersions?.(request.types);
-      else this.#askRelist("requested", request.after);
+      else this.#askRelist("requested", request.epoch, request.after);
     });
   }
 
@@ -108,9 +108,10 @@ export class ObservationWriter implements ObservationSink {
     this.#relistAsked = false;
   }
 
-  #askRelist(cause: RelistCause, after: number): void {
-    this.#epochFloor = Math.max(this.#epochFloor, after);
-    if (this.#relistAsked || this.#mark.epoch === 0 || this.#mark.epoch > after) return;
+  #askRelist(cause: RelistCause, epoch: number, after = epoch): void {
+    if (epoch !== this.#mark.epoch) return;
+    this.#epochFloor = after;
+    if (this.#relistAsked) return;
     this.#relistAsked = true;
     const { cluster, producer, onRelist } = this.#options;
     this.#bus.logger.info({ cluster, producer, cause }, "stating everything again");

@@ -40,7 +40,7 @@ function definitions(maxBytes: number): Definition[] {
     { name: STREAMS.deadLetters, subjects: [subjects.deadLetters("*")], max_bytes: share(128), ...recent },
     {
       name: STREAMS.events,
-      subjects: ["driftline.sync.>", "driftline.drift.>", "driftline.cluster.>"],
+      subjects: ["driftline.sync.>", "driftline.drift.>", "driftline.cluster.>", "driftline.application.>"],
       max_bytes: share(8),
       ...recent,
     },

@@ -6,7 +6,11 @@ const PLAIN = /^[A-Za-z0-9_-]{1,63}$/;
 
 /** Stands for a name in a subject: the name itself if it is short and plain, else `=` and a hash of it. */
 export function tokenOf(name: string): string {
-  return PLAIN.test(name) ? name : `=${createHash("sha256").update(name).digest("hex").slice(0, 32)}`;
+  return PLAIN.test(name) ? name : hashedToken(name);
+}
+
+export function hashedToken(name: string): string {
+  return `=${createHash("sha256").update(name).digest("hex").slice(0, 32)}`;
 }
 
 /** Each takes tokens or wildcards. The cluster always comes first. */

@@ -74,10 +74,6 @@ export class Tail {
     return received;
   }
 
-  wake(): void {
-    this.#wakeup.notify();
-  }
-
   close(): void {
     for (const cleanup of this.#cleanups) cleanup();
     this.#dropConsumer();

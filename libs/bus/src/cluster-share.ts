@@ -1,0 +1,109 @@
+import { untilAborted, Wakeup } from "@driftline/service";
+import type { Bus } from "./bus.ts";
+import { onReconcilerRequest } from "./control.ts";
+import { type Leadership, lead } from "./leader.ts";
+import { Lease } from "./lease.ts";
+import { partitionsIn } from "./partitions.ts";
+import { isFilling } from "./retention.ts";
+import { STREAMS } from "./streams.ts";
+import { subjects, tokenOf } from "./subjects.ts";
+
+/** Works on one cluster, named by its token, until the signal is aborted. */
+export type ClusterWork = (token: string, signal: AbortSignal) => Promise<void>;
+
+const SURVEY_INTERVAL_MS = 1_000;
+
+/**
+ * This reconciler's share of the clusters. Each reconciler counts the clusters and the living reconcilers, takes free
+ * leases up to an even share, and gives up what it has beyond that.
+ */
+export class ClusterShare {
+  readonly #bus: Bus;
+  readonly #work: ClusterWork;
+  readonly #stopping = new AbortController();
+  readonly #wakeup = new Wakeup(this.#stopping.signal);
+  readonly #membership: Leadership;
+  readonly #stopListening: () => void;
+  readonly #running: Promise<void>;
+  readonly #leases = new Map<string, Lease>();
+  readonly #terms = new Map<string, { readonly end: AbortController; readonly ended: Promise<void> }>();
+  /** Clusters that somebody has asked about since the last survey. After a loss of the logs, only query knows them all. */
+  #mentioned = new Set<string>();
+  #surveyed = false;
+  #logFilling = false;
+
+  constructor(bus: Bus, work: ClusterWork) {
+    this.#bus = bus;
+    this.#work = work;
+    this.#membership = lead(bus, "member", bus.holder, untilAborted);
+    this.#stopListening = onReconcilerRequest(bus, "*", ({ cluster }) => {
+      this.#mentioned.add(tokenOf(cluster));
+      if (!this.#leases.has(tokenOf(cluster))) this.#wakeup.notify();
+    });
+    // It rejects only once it, or the bus, is stopped.
+    this.#running = this.#run().catch(() => {});
+  }
+
+  get ready(): boolean {
+    return this.#surveyed && this.#bus.connected;
+  }
+
+  /** Whether the observation log was nearly full at the last survey. */
+  get logFilling(): boolean {
+    return this.#logFilling;
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    this.#stopListening();
+    await this.#running;
+    const terms = [...this.#terms.values()];
+    for (const { end } of terms) end.abort();
+    await Promise.all([this.#membership.stop(), ...terms.map(({ ended }) => ended)]);
+  }
+
+  async #run(): Promise<void> {
+    for (;;) {
+      await this.#bus.persist("sharing out the clusters", this.#stopping.signal, () => this.#survey());
+      this.#surveyed = true;
+      await this.#wakeup.wait(SURVEY_INTERVAL_MS);
+    }
+  }
+
+  async #survey(): Promise<void> {
+    const bus = this.#bus;
+    const mentioned = this.#mentioned;
+    this.#mentioned = new Set();
+    const [observed, judged, reconcilers, logFilling] = await Promise.all([
+      partitionsIn(bus, STREAMS.observations, subjects.observations("*", "*")),
+      partitionsIn(bus, STREAMS.findings, subjects.findings("*")),
+      this.#countReconcilers(),
+      isFilling(bus, STREAMS.observations),
+    ]);
+    this.#logFilling = logFilling;
+    const clusters = new Set([...observed, ...judged, ...mentioned, ...this.#terms.keys()]);
+    const share = Math.ceil(clusters.size / reconcilers);
+
+    for (const { end } of [...this.#terms.values()].slice(share)) end.abort();
+    for (const token of clusters) {
+      if (this.#terms.size >= share || this.#stopping.signal.aborted) return;
+      if (!this.#terms.has(token)) await this.#tryToTake(token);
+    }
+  }
+
+  async #countReconcilers(): Promise<number> {
+    const others = await partitionsIn(this.#bus, STREAMS.leases, subjects.lease("*", "member"));
+    others.delete(tokenOf(this.#bus.holder));
+    const living = await Promise.all([...others].map((token) => new Lease(this.#bus, "member", token).isTaken()));
+    return 1 + living.filter(Boolean).length;
+  }
+
+  async #tryToTake(token: string): Promise<void> {
+    const lease = this.#leases.get(token) ?? new Lease(this.#bus, "reconciler", token);
+    this.#leases.set(token, lease);
+    if (!(await lease.acquire())) return;
+    const end = new AbortController();
+    const ended = lease.holdDuring((signal) => this.#work(token, signal), end.signal);
+    this.#terms.set(token, { end, ended: ended.finally(() => this.#terms.delete(token)) });
+  }
+}

@@ -1,0 +1,133 @@
+import { type Finding, isJsonArray, isJsonObject, type Json, stringifyJson } from "@driftline/model";
+import type { Bus } from "./bus.ts";
+import { API_ERRORS, apiErrorCode } from "./errors.ts";
+import { BATCH_CHARACTERS, decodeFrame, encodeFrames, epochAfter, isCount, type Mark } from "./frame.ts";
+import { STREAMS } from "./streams.ts";
+import { subjects } from "./subjects.ts";
+
+/** How far findings reflect one producer: up to this mark, and this long a silence after it. */
+export interface Progress extends Mark {
+  readonly producer: string;
+  readonly silentMs: number;
+}
+
+export type Checkpoint = readonly Progress[];
+
+/** Somebody else has written the cluster's findings since this writer last did, or they were lost. */
+export class FencedError extends Error {}
+
+/** Findings that go with one checkpoint are one body up to this size, so that a reader gets all of them or none. */
+const BODY_CHARACTERS = 8 * BATCH_CHARACTERS;
+
+/**
+ * One cluster's findings log. Each message carries the checkpoint, and expects the one before it: the last message is
+ * thus all the state that a reconciler hands over, and a writer that has been succeeded can write no more.
+ */
+export class FindingsWriter {
+  /** What the log's last message said when it was opened, if it had one. */
+  readonly inherited: { readonly cluster: string; readonly checkpoint: Checkpoint } | undefined;
+  readonly #bus: Bus;
+  readonly #subject: string;
+  readonly #signal: AbortSignal;
+  #lastStored: number;
+  #mark: Mark;
+  #checkpoint: Checkpoint;
+
+  static async open(bus: Bus, token: string, signal: AbortSignal): Promise<FindingsWriter> {
+    const subject = subjects.findings(token);
+    const last = await bus.persist("reading a checkpoint", signal, () => bus.last(STREAMS.findings, subject));
+    return new FindingsWriter(bus, subject, signal, last);
+  }
+
+  private constructor(bus: Bus, subject: string, signal: AbortSignal, last?: { sequence: number; data: Uint8Array }) {
+    const head = last && readHead(last.data);
+    this.#bus = bus;
+    this.#subject = subject;
+    this.#signal = signal;
+    this.#lastStored = last?.sequence ?? 0;
+    this.#mark = { epoch: head?.epoch ?? 0, sequence: 0 };
+    this.#checkpoint = head?.checkpoint ?? [];
+    this.inherited = head;
+  }
+
+  get epoch(): number {
+    return this.#mark.epoch;
+  }
+
+  /** Whether findings were written and then lost: there are none, and their log is younger than the observations'. */
+  async wasLost(): Promise<boolean> {
+    if (this.inherited !== undefined) return false;
+    if (this.#lastStored > 0) return true;
+    const bus = this.#bus;
+    const createdAt = async (stream: string): Promise<number> => {
+      const info = await bus.persist("reading a checkpoint", this.#signal, () =>
+        bus.link().manager.streams.info(stream),
+      );
+      return Date.parse(info.created);
+    };
+    return (await createdAt(STREAMS.findings)) > (await createdAt(STREAMS.observations));
+  }
+
+  /** What is published next must be a full restatement. */
+  beginEpoch(after = 0): void {
+    this.#mark = { epoch: epochAfter(Math.max(this.#mark.epoch, after)), sequence: 0 };
+  }
+
+  /** Resolves once they are stored. With no findings, it stores the checkpoint alone. */
+  async publish(cluster: string, findings: Iterable<Finding>, checkpoint: Checkpoint): Promise<void> {
+    let items: string[] = [];
+    let characters = 0;
+    for (const finding of findings) {
+      if (characters >= BODY_CHARACTERS) {
+        // With the new checkpoint already: a successor that went back to the old one would undo what this body says.
+        await this.#publishBody(cluster, items, checkpoint);
+        [items, characters] = [[], 0];
+      }
+      const text = stringifyJson(finding);
+      items.push(text);
+      characters += text.length;
+    }
+    await this.#publishBody(cluster, items, checkpoint);
+  }
+
+  async #publishBody(cluster: string, items: readonly string[], checkpoint: Checkpoint): Promise<void> {
+    this.#mark = { epoch: this.#mark.epoch, sequence: this.#mark.sequence + items.length };
+    const label = { cluster, ...this.#mark, checkpoint: this.#checkpoint };
+    for (const frame of encodeFrames(items, this.#bus.maxMessageBytes, label, { ...label, checkpoint })) {
+      const stored = await this.#bus.persist("publishing findings", this.#signal, () => this.#append(frame));
+      if (stored === undefined) throw new FencedError(`the findings of ${cluster} were taken over, or lost`);
+      this.#lastStored = stored;
+    }
+    this.#checkpoint = checkpoint;
+  }
+
+  async #append(frame: Buffer): Promise<number | undefined> {
+    try {
+      return await this.#bus.append(this.#subject, frame, { lastSequence: this.#lastStored });
+    } catch (error) {
+      if (apiErrorCode(error) !== API_ERRORS.wrongLastSequence) throw error;
+      // The conflict may be with an earlier try of ours, whose answer was lost.
+      const last = await this.#bus.last(STREAMS.findings, this.#subject);
+      return last !== undefined && frame.equals(last.data) ? last.sequence : undefined;
+    }
+  }
+}
+
+/** Nothing if it is not a frame. The findings reader sets that aside. */
+function readHead(data: Uint8Array): { cluster: string; epoch: number; checkpoint: Checkpoint } | undefined {
+  try {
+    const { cluster, epoch, head } = decodeFrame(data);
+    return isJsonArray(head.checkpoint)
+      ? { cluster, epoch, checkpoint: head.checkpoint.flatMap(progressIn) }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function progressIn(value: Json): Progress[] {
+  if (!isJsonObject(value)) return [];
+  const { producer, epoch, sequence, silentMs } = value;
+  const whole = typeof producer === "string" && isCount(epoch) && isCount(sequence) && isCount(silentMs);
+  return whole ? [{ producer, epoch, sequence, silentMs }] : [];
+}

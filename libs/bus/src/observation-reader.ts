@@ -1,0 +1,155 @@
+import type { Observation } from "@driftline/model";
+import type { Bus } from "./bus.ts";
+import { askProducer } from "./control.ts";
+import { setAside } from "./dead-letters.ts";
+import { Assembler, asRecords, decodeFrame, type Frame, type Mark } from "./frame.ts";
+import { purgeBefore } from "./retention.ts";
+import { STREAMS } from "./streams.ts";
+import { subjects, tokenOf } from "./subjects.ts";
+import { type Stored, Tail } from "./tail.ts";
+
+export type Delivery = { readonly cluster: string; readonly producer: string; readonly mark: Mark } & (
+  | { readonly kind: "observations"; readonly observations: readonly Observation[] }
+  /** Something before this is lost. Nothing more comes from the producer until it begins an epoch. */
+  | { readonly kind: "hole" }
+);
+
+interface Place {
+  readonly cluster: string;
+  readonly assembler: Assembler;
+  mark: Mark;
+  /** The producer's latest message was of this epoch, and of no use. */
+  unusable: number | undefined;
+  broken: boolean;
+  /** Stream sequences: where the current epoch and the last complete one began, and the first that is still kept. */
+  epochStart: number;
+  completeStart: number;
+  kept: number;
+}
+
+/** One cluster's observation log from its start: each producer's messages once, in order, and up to any hole. */
+export class ObservationReader {
+  readonly #bus: Bus;
+  readonly #token: string;
+  readonly #tail: Tail;
+  readonly #places = new Map<string, Place>();
+  #lastRead = 0;
+  #keptAll = 0;
+
+  constructor(bus: Bus, token: string, signal: AbortSignal) {
+    this.#bus = bus;
+    this.#token = token;
+    this.#tail = new Tail(bus, STREAMS.observations, subjects.observations(token, "*"), signal);
+  }
+
+  get caughtUp(): boolean {
+    return this.#tail.caughtUp;
+  }
+
+  /** Whether some producer has a complete epoch with older messages before it. */
+  get hasSuperseded(): boolean {
+    return [...this.#places.values()].some((place) => place.completeStart > place.kept);
+  }
+
+  /** Waits for news up to about `waitMs`. Messages are unpacked as they are taken, so take them all. */
+  async read(waitMs: number): Promise<Iterable<Delivery>> {
+    return this.#deliver(await this.#tail.read(waitMs));
+  }
+
+  /** Asks each producer whose messages can't be used to begin an epoch. To be repeated now and then. */
+  askForRelists(): void {
+    for (const [producer, place] of this.#places) {
+      if (place.unusable === undefined) continue;
+      const request = { kind: "relist", epoch: place.unusable, after: place.mark.epoch } as const;
+      askProducer(this.#bus, place.cluster, producer, request);
+    }
+  }
+
+  /** Drops what a replay no longer needs. All that was read must be reflected in a stored checkpoint. */
+  async purgeSuperseded(): Promise<void> {
+    for (const [producer, place] of this.#places) {
+      if (place.completeStart <= place.kept) continue;
+      const subject = subjects.observations(this.#token, tokenOf(producer));
+      if (await purgeBefore(this.#bus, STREAMS.observations, subject, place.completeStart)) {
+        place.kept = place.completeStart;
+      }
+    }
+  }
+
+  /**
+   * Drops all that was read, on the same condition. It is how a full log recovers, as no epoch can complete in one.
+   * The price is a relist if the cluster changes hands before its next epoch.
+   */
+  async purgeAll(): Promise<void> {
+    if (this.#lastRead === this.#keptAll) return;
+    const filter = subjects.observations(this.#token, "*");
+    if (await purgeBefore(this.#bus, STREAMS.observations, filter, this.#lastRead + 1)) this.#keptAll = this.#lastRead;
+  }
+
+  close(): void {
+    this.#tail.close();
+  }
+
+  *#deliver(messages: readonly Stored[]): Iterable<Delivery> {
+    for (const message of messages) {
+      let delivery: Delivery | undefined;
+      try {
+        delivery = this.#admit(message);
+      } catch (error) {
+        // If it was a producer's, the next one shows the hole.
+        void setAside(this.#bus, { source: "observations", origin: message.subject, error, content: message.data });
+      }
+      this.#lastRead = message.sequence;
+      if (delivery !== undefined) yield delivery;
+    }
+  }
+
+  #admit({ subject, sequence, data, hasHeaders }: Stored): Delivery | undefined {
+    // Writers set no headers. The server's own replies do, and any client may have those sent to any subject.
+    if (hasHeaders) throw new Error("the message has headers");
+    const frame = decodeFrame(data);
+    const { cluster, epoch } = frame;
+    const { producer } = frame.head;
+    if (typeof producer !== "string" || subject !== subjects.observations(tokenOf(cluster), tokenOf(producer))) {
+      throw new Error("the message names another cluster or producer than its subject");
+    }
+    const place = this.#placeOf(frame, producer, sequence);
+    if (epoch < place.mark.epoch || place.broken) {
+      place.unusable = epoch;
+      return undefined;
+    }
+    if (frame.sequence <= place.mark.sequence) return undefined;
+
+    const mark = { epoch, sequence: frame.sequence };
+    if (frame.sequence > place.mark.sequence + 1) {
+      place.broken = true;
+      place.unusable = epoch;
+      return { kind: "hole", cluster, producer, mark };
+    }
+    const items = place.assembler.add(frame);
+    if (items === undefined) return undefined;
+    const observations = asRecords<Observation>(items);
+    if (frame.sequence === 1 && observations[0]?.kind !== "epoch-began") throw new Error("the epoch has no beginning");
+    place.mark = mark;
+    place.unusable = undefined;
+    if (observations.some(({ kind }) => kind === "epoch-complete")) place.completeStart = place.epochStart;
+    return { kind: "observations", cluster, producer, mark, observations };
+  }
+
+  #placeOf({ cluster, epoch }: Frame, producer: string, sequence: number): Place {
+    const known = this.#places.get(producer);
+    if (known !== undefined && epoch <= known.mark.epoch) return known;
+    const place: Place = {
+      cluster,
+      assembler: new Assembler(),
+      mark: { epoch, sequence: 0 },
+      unusable: undefined,
+      broken: false,
+      epochStart: sequence,
+      completeStart: known?.completeStart ?? 0,
+      kept: known?.kept ?? sequence,
+    };
+    this.#places.set(producer, place);
+    return place;
+  }
+}

@@ -1,0 +1,36 @@
+import { type Bus, eventSubject, setAside } from "@driftline/bus";
+import type { EventFeed, FeedEvent } from "../events/event-feed.ts";
+import { Cursor } from "./cursor.ts";
+
+const PAGE = 200;
+const HEADER_BYTES = 128;
+
+/** Copies the outbox to the events stream until the signal is aborted. */
+export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal): Promise<void> {
+  const cursor = await Cursor.load(feed, "nats", 0);
+  try {
+    while (!signal.aborted) {
+      const events = await feed.read(cursor.id, PAGE);
+      const last = events.at(-1);
+      if (last === undefined) {
+        await feed.wait(cursor.id, signal);
+        continue;
+      }
+      // One connection keeps them in order, and the stream drops the repeats of a retry by their ids.
+      await bus.persist("publishing events", signal, () => Promise.all(events.map((event) => publish(bus, event))));
+      cursor.advance(last.id);
+    }
+  } finally {
+    await cursor.save();
+  }
+}
+
+function publish(bus: Bus, { id, at, type, cluster, application, json }: FeedEvent): Promise<unknown> {
+  const data = Buffer.from(json);
+  if (data.length + HEADER_BYTES > (bus.link().connection.info?.max_payload ?? Infinity)) {
+    const error = `event ${id} is larger than NATS' max_payload`;
+    return setAside(bus, { source: "events", origin: cluster, error, content: data });
+  }
+  // With the time, as a database that was restored or made anew gives out the same ids again.
+  return bus.append(eventSubject(type, cluster, application), data, { id: `${id}-${at}` });
+}

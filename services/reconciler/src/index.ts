@@ -1,0 +1,1 @@
+export { type ReconcilerOptions, startReconciler } from "./reconciler.ts";

@@ -1,0 +1,171 @@
+import {
+  askProducer,
+  type Bus,
+  type Delivery,
+  FindingsWriter,
+  isAfter,
+  ObservationReader,
+  onReconcilerRequest,
+  setAside,
+} from "@driftline/bus";
+import { type Finding, LIVE_PRODUCER, stringifyJson } from "@driftline/model";
+import type { Jq } from "@driftline/rules";
+import { Judge } from "./judge.ts";
+import type { Metrics } from "./metrics.ts";
+
+export interface Surroundings {
+  readonly bus: Bus;
+  readonly jq: Jq;
+  readonly metrics: Metrics;
+  readonly logFilling: () => boolean;
+}
+
+const TICK_MS = 1_000;
+/** Findings are published once this many have gathered, though there is more to read. */
+const FLUSH_FINDINGS = 500;
+
+/** Reconciles one cluster until the signal is aborted. It throws if another has taken over, or a log was lost. */
+export async function reconcileCluster(surroundings: Surroundings, token: string, signal: AbortSignal): Promise<void> {
+  const { bus, metrics } = surroundings;
+  const writer = await FindingsWriter.open(bus, token, signal);
+  const replayAll = await writer.wasLost();
+  const reader = new ObservationReader(bus, token, signal);
+  const partition = new Partition(surroundings, reader, writer, replayAll);
+  const stopListening = onReconcilerRequest(bus, token, (request) => {
+    if (request.kind === "restate") partition.askRestate(request.cluster, request.after);
+  });
+  metrics.clusters.inc();
+  try {
+    for (;;) await partition.step();
+  } finally {
+    metrics.clusters.dec();
+    stopListening();
+    reader.close();
+  }
+}
+
+/**
+ * It first replays in silence what the inherited checkpoint reflects, then restates what it knows under a new epoch,
+ * and from there on publishes what the fold finds.
+ */
+class Partition {
+  readonly #surroundings: Surroundings;
+  readonly #reader: ObservationReader;
+  readonly #writer: FindingsWriter;
+  /** With the checkpoint lost, any of the log may be in history already, and must not be told twice. */
+  readonly #replayAll: boolean;
+  /** Absent until something says the cluster's name. */
+  #judge: Judge | undefined;
+  #replaying = true;
+  #unpublished: Finding[] = [];
+  #checkpointStale = false;
+  #restateAfter = 0;
+  #tickedAt = performance.now();
+
+  constructor(surroundings: Surroundings, reader: ObservationReader, writer: FindingsWriter, replayAll: boolean) {
+    this.#surroundings = surroundings;
+    this.#reader = reader;
+    this.#writer = writer;
+    this.#replayAll = replayAll;
+    if (writer.inherited !== undefined) this.#judgeOf(writer.inherited.cluster);
+  }
+
+  askRestate(cluster: string, after: number): void {
+    this.#judgeOf(cluster);
+    this.#restateAfter = Math.max(this.#restateAfter, after);
+  }
+
+  async step(): Promise<void> {
+    for (const delivery of await this.#reader.read(TICK_MS)) {
+      const judge = this.#judgeOf(delivery.cluster);
+      if (this.#replaying && !this.#isReflected(delivery)) await this.#endReplay(judge);
+      this.#fold(judge, delivery);
+      if (this.#unpublished.length >= FLUSH_FINDINGS) await this.#publish(judge);
+    }
+    const judge = this.#judge;
+    if (judge === undefined) {
+      if (this.#surroundings.logFilling()) await this.#reader.purgeAll();
+      return;
+    }
+    if (this.#replaying && !this.#reader.caughtUp) return;
+    if (this.#replaying) await this.#endReplay(judge);
+    if (this.#unpublished.length > 0) await this.#publish(judge);
+    if (this.#restateAfter >= this.#writer.epoch) await this.#restate(judge);
+    if (performance.now() - this.#tickedAt >= TICK_MS) await this.#tick(judge);
+  }
+
+  #judgeOf(cluster: string): Judge {
+    this.#judge ??= new Judge(cluster, this.#surroundings.jq);
+    return this.#judge;
+  }
+
+  #isReflected({ producer, mark }: Delivery): boolean {
+    const progress = this.#writer.inherited?.checkpoint.find((entry) => entry.producer === producer);
+    return this.#replayAll || !isAfter(mark, progress);
+  }
+
+  #fold(judge: Judge, delivery: Delivery): void {
+    const { bus, metrics } = this.#surroundings;
+    const { cluster, producer } = delivery;
+    const findings = judge.take(delivery, (error, observation) => {
+      if (this.#replaying) return;
+      void setAside(bus, { source: "observations", origin: cluster, error, content: stringifyJson(observation) });
+    });
+    if (delivery.kind === "observations") metrics.observations.inc(delivery.observations.length);
+    if (this.#replaying) return;
+    if (delivery.kind === "hole") {
+      metrics.holes.inc();
+      bus.logger.warn({ cluster, producer }, "observations are missing; asking for all of them again");
+      this.#reader.askForRelists();
+    }
+    for (const finding of findings) this.#unpublished.push(finding);
+    this.#checkpointStale = true;
+    if (delivery.kind === "observations" && delivery.observations.some(mayWantVersions)) this.#askForVersions(judge);
+  }
+
+  async #endReplay(judge: Judge): Promise<void> {
+    judge.resume(this.#writer.inherited?.checkpoint ?? []);
+    await this.#restate(judge);
+    this.#replaying = false;
+    this.#surroundings.bus.logger.info({ cluster: judge.cluster }, "reconciling");
+  }
+
+  async #restate(judge: Judge): Promise<void> {
+    this.#writer.beginEpoch(this.#restateAfter);
+    await this.#writer.publish(judge.cluster, judge.restate(), judge.checkpoint);
+  }
+
+  async #publish(judge: Judge): Promise<void> {
+    const findings = this.#unpublished;
+    this.#unpublished = [];
+    this.#checkpointStale = false;
+    await this.#writer.publish(judge.cluster, findings, judge.checkpoint);
+  }
+
+  async #tick(judge: Judge): Promise<void> {
+    const now = performance.now();
+    // Time in which this process was paused, behind or cut off says nothing about a producer.
+    const waitedMs = Math.round(Math.min(now - this.#tickedAt, 2 * TICK_MS));
+    this.#tickedAt = now;
+    if (this.#reader.caughtUp) {
+      this.#unpublished = judge.wait(waitedMs);
+      this.#reader.askForRelists();
+      this.#askForVersions(judge);
+    }
+    const filling = this.#surroundings.logFilling();
+    const willPurge = filling || this.#reader.hasSuperseded;
+    if (this.#unpublished.length > 0 || (willPurge && this.#checkpointStale)) await this.#publish(judge);
+    if (willPurge) await (filling ? this.#reader.purgeAll() : this.#reader.purgeSuperseded());
+  }
+
+  #askForVersions(judge: Judge): void {
+    const types = judge.wantedVersions();
+    if (types.length > 0)
+      askProducer(this.#surroundings.bus, judge.cluster, LIVE_PRODUCER, { kind: "want-versions", types });
+  }
+}
+
+/** Asking at once after these spares an application the wait for the next tick. */
+function mayWantVersions({ kind }: { readonly kind: string }): boolean {
+  return kind === "application-defined" || kind === "kinds-discovered";
+}

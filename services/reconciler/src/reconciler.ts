@@ -1,0 +1,28 @@
+import { Bus, ClusterShare, type NatsSettings } from "@driftline/bus";
+import { loadJq } from "@driftline/rules";
+import type { Logger, Registry, RunningService } from "@driftline/service";
+import { createMetrics } from "./metrics.ts";
+import { reconcileCluster } from "./partition.ts";
+
+export interface ReconcilerOptions {
+  readonly nats: NatsSettings;
+  readonly logger: Logger;
+  readonly registry: Registry;
+}
+
+/** Folds the observations of its share of the clusters into findings. It returns at once, and waits for NATS. */
+export async function startReconciler({ nats, logger, registry }: ReconcilerOptions): Promise<RunningService> {
+  const jq = await loadJq();
+  const metrics = createMetrics(registry);
+  const bus = new Bus({ settings: nats, logger, registry, role: "reconciler" });
+  const share: ClusterShare = new ClusterShare(bus, (token, signal) =>
+    reconcileCluster({ bus, jq, metrics, logFilling: () => share.logFilling }, token, signal),
+  );
+  return {
+    ready: () => share.ready,
+    async stop(): Promise<void> {
+      await share.stop();
+      await bus.close();
+    },
+  };
+}
