@@ -1,11 +1,8 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ignoredPaths, ignoresWholeResource, pointerProblem } from "./ignored-paths.ts";
 import { loadJq } from "./jq.ts";
 
-let jq;
-beforeAll(async () => {
-  jq = await loadJq();
-});
+const jq = await loadJq();
 
 const pod = {
   metadata: { labels: { "example.com/team": "orders" } },

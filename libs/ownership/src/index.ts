@@ -1,0 +1,19 @@
+export { scaleTargetKeys, scaleTargetOf } from "./autoscalers.ts";
+export { type Claim, type Deployment, DeploymentEvidence } from "./deployment.ts";
+export { exemptionOf, keepsAdditions } from "./exemptions.ts";
+export { aliasesOf, linksOf, OWNER_REFERENCE, type OwnerLink } from "./links.ts";
+export { personWhoMade } from "./maker.ts";
+export { type DeployTool, writersOfKey } from "./managers.ts";
+export {
+  authenticity,
+  claimOf,
+  DEFAULT_TRACKING_LABEL,
+  keysWrittenWith,
+  type Mark,
+  marksOf,
+  marksUnder,
+} from "./marks.ts";
+export { MultiMap } from "./multi-map.ts";
+export { OwnerGraph, type Ownership } from "./owner-graph.ts";
+export { type RoleOf, rolesFor } from "./roles.ts";
+export { Tally } from "./tally.ts";

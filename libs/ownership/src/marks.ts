@@ -1,0 +1,132 @@
+import { type Deployer, getOwn, type KubeObject, refOf, type Tracking } from "@driftline/model";
+import { type DeployTool, isToolManager, writersOfKey } from "./managers.ts";
+
+export const DEFAULT_TRACKING_LABEL = "app.kubernetes.io/instance";
+const TRACKING_ID = "argocd.argoproj.io/tracking-id";
+const INSTALLATION_ID = "argocd.argoproj.io/installation-id";
+const TRACKING_ID_PARTS = /^([^:]+):([^/:]*)\/([^/:]+):([^/:]*)\/(.+)$/s;
+
+/** A deploy tool's sign on a live object that it is part of some application. */
+export interface Mark {
+  readonly tool: DeployTool;
+  /** Argo CD's instance name, `<namespace>/<name>`, or an ApplySet's id. */
+  readonly id: string;
+  /** The managers that own it. */
+  readonly writers: readonly string[];
+  /** Set where the mark is Argo CD's tracking label. */
+  readonly labelKey?: string;
+  readonly installationId?: string;
+  /** The tracking annotation names another object than the one that bears it. */
+  readonly namesAnother?: boolean;
+}
+
+export interface MarkKey {
+  readonly field: "labels" | "annotations";
+  readonly key: string;
+}
+
+/** The keys whose values, joined, are the id. The last one's owner counts as the mark's writer. */
+const KEYED_MARKS: readonly { tool: DeployTool; field: MarkKey["field"]; keys: readonly string[] }[] = [
+  { tool: "helm", field: "annotations", keys: ["meta.helm.sh/release-namespace", "meta.helm.sh/release-name"] },
+  {
+    tool: "flux-kustomization",
+    field: "labels",
+    keys: ["kustomize.toolkit.fluxcd.io/namespace", "kustomize.toolkit.fluxcd.io/name"],
+  },
+  {
+    tool: "flux-helm-release",
+    field: "labels",
+    keys: ["helm.toolkit.fluxcd.io/namespace", "helm.toolkit.fluxcd.io/name"],
+  },
+  { tool: "applyset", field: "labels", keys: ["applyset.kubernetes.io/part-of"] },
+];
+
+const OTHER_KEYS: { readonly [tool in DeployTool]?: readonly MarkKey[] } = {
+  argocd: [
+    { field: "annotations", key: TRACKING_ID },
+    { field: "annotations", key: INSTALLATION_ID },
+  ],
+  helm: [{ field: "labels", key: "app.kubernetes.io/managed-by" }],
+};
+
+/** A map key for the application that a mark names. */
+export function claimOf({ tool, id }: Pick<Mark, "tool" | "id">): string {
+  return `${tool}:${id}`;
+}
+
+export function idOf(deployer: Deployer): string {
+  if (deployer.tool === "argocd") return deployer.instance;
+  return deployer.tool === "applyset" ? deployer.id : `${deployer.namespace}/${deployer.name}`;
+}
+
+/** Every mark on the object, with each of `labelKeys` read as Argo CD's tracking label. */
+export function marksOf(object: KubeObject, labelKeys: Iterable<string>): Mark[] {
+  const writers = (field: MarkKey["field"], key: string): string[] =>
+    writersOfKey(object, field, key).map(({ manager }) => manager);
+  const marks: Mark[] = [];
+
+  const [, id, group, kind, namespace, name] =
+    TRACKING_ID_PARTS.exec(getOwn(object.metadata.annotations, TRACKING_ID) ?? "") ?? [];
+  if (id) {
+    const self = refOf(object);
+    // Argo CD names a namespace even on cluster-scoped objects.
+    const inPlace = self.namespace === "" || self.namespace === namespace;
+    marks.push({
+      tool: "argocd",
+      id,
+      writers: writers("annotations", TRACKING_ID),
+      installationId: getOwn(object.metadata.annotations, INSTALLATION_ID),
+      namesAnother: !(inPlace && self.group === group && self.kind === kind && self.name === name),
+    });
+  }
+  for (const labelKey of labelKeys) {
+    const instance = getOwn(object.metadata.labels, labelKey);
+    if (instance) marks.push({ tool: "argocd", id: instance, writers: writers("labels", labelKey), labelKey });
+  }
+  for (const { tool, field, keys } of KEYED_MARKS) {
+    const values = keys.map((key) => getOwn(object.metadata[field], key));
+    if (values.every(Boolean)) marks.push({ tool, id: values.join("/"), writers: writers(field, keys.at(-1) ?? "") });
+  }
+  return marks;
+}
+
+/** The marks that count under these settings. Where both of Argo CD's could, the annotation decides. */
+export function marksUnder(marks: readonly Mark[], tracking: Tracking = {}): Mark[] {
+  const { method, labelKey = DEFAULT_TRACKING_LABEL, installationId } = tracking;
+  const annotated = marks.some((mark) => mark.tool === "argocd" && mark.labelKey === undefined);
+  const byLabel = method === undefined ? !annotated : method === "label";
+  return marks.filter((mark) => {
+    if (mark.tool !== "argocd") return true;
+    if (byLabel) return mark.labelKey === labelKey;
+    return mark.labelKey === undefined && (!installationId || mark.installationId === installationId);
+  });
+}
+
+/**
+ * Whether the deploy tool wrote the mark. With no writer on record, a tracking annotation that names its own
+ * object is proof enough, an instance label is no proof at all, and the other marks leave it open.
+ */
+export function authenticity(mark: Mark, alsoTheTool: readonly string[] = []): "genuine" | "copy" | "open" {
+  if (mark.namesAnother) return "copy";
+  if (mark.writers.length === 0) {
+    if (mark.tool !== "argocd") return "open";
+    return mark.labelKey === undefined ? "genuine" : "copy";
+  }
+  const byTool = mark.writers.some((writer) => isToolManager(mark.tool, writer) || alsoTheTool.includes(writer));
+  return byTool ? "genuine" : "copy";
+}
+
+/** The labels and annotations that the tool sets, whatever the source says, when it leaves this mark. */
+export function keysWrittenWith(mark: Mark, object: KubeObject, tracking: Tracking = {}): MarkKey[] {
+  const keys = [
+    ...KEYED_MARKS.filter(({ tool }) => tool === mark.tool).flatMap(({ field, keys }) =>
+      keys.map((key) => ({ field, key })),
+    ),
+    ...(OTHER_KEYS[mark.tool] ?? []),
+  ];
+  if (mark.tool !== "argocd" || tracking.method === "annotation") return keys;
+  // Beside the annotation the label is for display, and cut to fit.
+  const key = tracking.labelKey ?? DEFAULT_TRACKING_LABEL;
+  const display = mark.id.slice(0, 63).replace(/[^A-Za-z0-9]+$/, "");
+  return getOwn(object.metadata.labels, key) === display ? [...keys, { field: "labels", key }] : keys;
+}

@@ -1,0 +1,103 @@
+import type { OwnerLink } from "./links.ts";
+import { MultiMap } from "./multi-map.ts";
+
+/** Longer chains of owners are not followed, which bounds the work for one object. */
+const MAX_DEPTH = 32;
+
+export interface GraphNode {
+  readonly uid?: string;
+  readonly links: readonly OwnerLink[];
+  readonly aliases: readonly string[];
+}
+
+export interface Ownership {
+  /** The owner's `resourceKey`. */
+  readonly owner: string;
+  readonly link: OwnerLink;
+}
+
+export interface Ancestor {
+  readonly key: string;
+  /** The first step on the way to it. */
+  readonly through: Ownership;
+  /** Set where the way leads over a link that only this application's rules make. */
+  readonly application?: string;
+}
+
+/** A link does not say whether its owner has a namespace, so it points at both. */
+function placesOf({ target }: OwnerLink): string[] {
+  const atClusterScope = target.replace(/^([^/ ]*\/[^/]*\/)[^/]+/, "$1");
+  return atClusterScope === target ? [target] : [target, atClusterScope];
+}
+
+/** Who owns whom among live objects. Links are resolved when asked, so objects may arrive in any order. */
+export class OwnerGraph {
+  readonly #nodes = new Map<string, GraphNode>();
+  readonly #linkedFrom = new MultiMap<string>();
+  readonly #answeredBy = new MultiMap<string>();
+
+  get(key: string): GraphNode | undefined {
+    return this.#nodes.get(key);
+  }
+
+  /** `undefined` removes the object. */
+  set(key: string, node: GraphNode | undefined): void {
+    const previous = this.#nodes.get(key);
+    for (const place of previous?.links.flatMap(placesOf) ?? []) this.#linkedFrom.delete(place, key);
+    for (const alias of previous?.aliases ?? []) this.#answeredBy.delete(alias, key);
+    if (!node) {
+      this.#nodes.delete(key);
+      return;
+    }
+    this.#nodes.set(key, node);
+    for (const place of node.links.flatMap(placesOf)) this.#linkedFrom.add(place, key);
+    for (const alias of node.aliases) this.#answeredBy.add(alias, key);
+  }
+
+  /** The owners that exist, the most certain first. An object recreated under its owner's name is not the owner. */
+  ownersOf(key: string): Ownership[] {
+    return (this.#nodes.get(key)?.links ?? []).flatMap((link) =>
+      [...placesOf(link), ...this.#answeredBy.get(link.target).sort()]
+        .filter((owner) => {
+          const node = this.#nodes.get(owner);
+          return node && owner !== key && (!link.uid || !node.uid || link.uid === node.uid);
+        })
+        .map((owner) => ({ owner, link })),
+    );
+  }
+
+  /** All that own the object at any remove, the nearest first. Cycles end the walk. */
+  ancestorsOf(key: string): Ancestor[] {
+    const ancestors: Ancestor[] = [];
+    const visited = new Set<string>();
+    let level: readonly (Partial<Ancestor> & { readonly key: string })[] = [{ key }];
+    for (let depth = 0; depth < MAX_DEPTH && level.length > 0; depth++) {
+      const start = ancestors.length;
+      for (const from of level) {
+        for (const step of this.ownersOf(from.key)) {
+          const application = from.application ?? step.link.application;
+          const visit = `${application ?? ""}\n${step.owner}`;
+          const barred = step.link.application !== undefined && step.link.application !== application;
+          if (barred || step.owner === key || visited.has(visit)) continue;
+          visited.add(visit);
+          ancestors.push({ key: step.owner, through: from.through ?? step, application });
+        }
+      }
+      level = ancestors.slice(start);
+    }
+    return ancestors;
+  }
+
+  /** The object, and all that may count it among their ancestors. */
+  treeOf(key: string): Set<string> {
+    const tree = new Set([key]);
+    let level = [key];
+    for (let depth = 0; depth < MAX_DEPTH && level.length > 0; depth++) {
+      level = level
+        .flatMap((owner) => [owner, ...(this.#nodes.get(owner)?.aliases ?? [])])
+        .flatMap((place) => this.#linkedFrom.get(place))
+        .filter((child) => !tree.has(child) && tree.add(child));
+    }
+    return tree;
+  }
+}

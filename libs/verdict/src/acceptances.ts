@@ -1,0 +1,39 @@
+import type { Acceptance } from "@driftline/diff";
+import { getOwn, type IgnoreDifferencesRule, type KubeObject } from "@driftline/model";
+import { describeRule, ignoredPaths, type Jq, matchesAnyGlob } from "@driftline/rules";
+
+const POINTERS_ANNOTATION = "argocd.argoproj.io/ignore-differences-json-pointers";
+
+/** The rule that a desired object carries in Argo CD's annotation. */
+function annotatedRules(desired: KubeObject): IgnoreDifferencesRule[] {
+  const pointers = getOwn(desired.metadata.annotations, POINTERS_ANNOTATION)?.split(",") ?? [];
+  const jsonPointers = pointers.map((pointer) => pointer.trim()).filter(Boolean);
+  return jsonPointers.length > 0 ? [{ origin: POINTERS_ANNOTATION, jsonPointers }] : [];
+}
+
+/** What the rules accept in this pair of objects. A rule that fails on either accepts nothing, and is reported. */
+export function acceptancesOf(
+  rules: readonly IgnoreDifferencesRule[],
+  desired: KubeObject,
+  live: KubeObject,
+  jq: Jq,
+): { readonly acceptances: readonly Acceptance[]; readonly failures: readonly string[] } {
+  const acceptances: Acceptance[] = [];
+  const failures: string[] = [];
+  for (const rule of [...rules, ...annotatedRules(desired)]) {
+    const inLive = ignoredPaths(rule, live, jq);
+    const inDesired = inLive.kind === "failed" ? inLive : ignoredPaths(rule, desired, jq);
+    if (inDesired.kind === "failed") {
+      failures.push(`The rule ${rule.origin} failed, and accepts nothing here: ${inDesired.problem}`);
+    } else if (inLive.kind === "results") {
+      const managers = rule.managedFieldsManagers;
+      acceptances.push({
+        reason: `The rule ${describeRule(rule)} accepts it.`,
+        livePaths: inLive.results,
+        desiredPaths: inDesired.results,
+        trusts: managers?.length ? (manager) => matchesAnyGlob(managers, manager) : undefined,
+      });
+    }
+  }
+  return { acceptances, failures };
+}

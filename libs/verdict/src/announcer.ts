@@ -1,0 +1,62 @@
+import { isDeepStrictEqual } from "node:util";
+import { assembleReport, type Finding, type Report, type ReportOptions } from "@driftline/model";
+import type { Application } from "./application.ts";
+import type { LiveIndex } from "./live-index.ts";
+import type { Producers } from "./producers.ts";
+import { summarize } from "./summary.ts";
+
+/** Tells applications' verdicts: as findings when they change, and as reports when asked. */
+export class Announcer {
+  readonly #cluster: string;
+  readonly #producers: Producers;
+  readonly #index: LiveIndex;
+
+  constructor(cluster: string, producers: Producers, index: LiveIndex) {
+    this.#cluster = cluster;
+    this.#producers = producers;
+    this.#index = index;
+  }
+
+  /** What is new about the application. While its last verdict stands unchecked, nothing is. */
+  announce(application: Application, at: number): Finding[] {
+    const view = this.#producers.viewOf(application, this.#cluster);
+    if (view.kind === "held" && application.offer.source.kind !== "failed") return [];
+    const verdict = this.#summarize(application, view.kind === "blind" ? view.reason : undefined);
+    const whole = verdict.judged && !application.resourcesStated;
+    const changes = verdict.judged ? application.ledger.takeChanges() : { resources: [], dropped: [] };
+    const unchanged = changes.resources.length + changes.dropped.length === 0;
+    if (!whole && unchanged && isDeepStrictEqual(verdict, application.stated?.verdict)) return [];
+
+    const isFirst = application.stated === undefined;
+    application.stated = { verdict, at };
+    application.resourcesStated ||= whole;
+    // The first changes of a new application are all of it.
+    const { resources, dropped } =
+      whole && !isFirst ? { resources: application.ledger.verdicts(), dropped: [] } : changes;
+    return [{ kind: "application", at, producer: application.offer.producer, verdict, resources, dropped, whole }];
+  }
+
+  /** All that was last said of the application. */
+  repeat(application: Application, at: number): Finding[] {
+    const { stated, offer, ledger } = application;
+    if (!stated) return [];
+    const whole = stated.verdict.judged;
+    application.resourcesStated = whole;
+    const resources = whole ? ledger.verdicts() : [];
+    return [
+      { kind: "application", at, producer: offer.producer, verdict: stated.verdict, resources, dropped: [], whole },
+    ];
+  }
+
+  report(application: Application, now: number, options: ReportOptions | undefined): Report {
+    const view = this.#producers.viewOf(application, this.#cluster);
+    const verdict =
+      application.stated?.verdict ?? this.#summarize(application, view.kind === "clear" ? undefined : view.reason);
+    const observedAt = new Date(application.stated?.at ?? now).toISOString();
+    return assembleReport(verdict, application.ledger.verdicts(), observedAt, options);
+  }
+
+  #summarize(application: Application, outOfSight: string | undefined) {
+    return summarize(application, { cluster: this.#cluster, outOfSight, ruleFailures: this.#index.ruleFailures() });
+  }
+}

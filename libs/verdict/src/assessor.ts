@@ -1,0 +1,155 @@
+import { type GroupVersionKind, kindKey, parseResourceKey, type ResourceVerdict } from "@driftline/model";
+import { claimOf, marksUnder } from "@driftline/ownership";
+import type { Jq } from "@driftline/rules";
+import type { Application } from "./application.ts";
+import type { CaseFile } from "./case-file.ts";
+import { type DesiredJudgement, judgeDesired } from "./judge-desired.ts";
+import { judgeUndeclared, type Tie } from "./judge-undeclared.ts";
+import type { LiveState } from "./live-state.ts";
+import { unpack } from "./packed.ts";
+import type { Registry } from "./registry.ts";
+import type { Worklist } from "./worklist.ts";
+
+/** Argo CD leaves these unmarked, so they say nothing of who deploys an application. */
+const UNMARKED_KIND = "apiextensions.k8s.io/CustomResourceDefinition/";
+
+/** Turns the worklist into the objects that it concerns, and records each one's verdicts in its applications' ledgers. */
+export class Assessor {
+  readonly #context: Pick<CaseFile, "cluster" | "live" | "jq">;
+  readonly #registry: Registry;
+  readonly #canJudge: (application: Application) => boolean;
+  readonly #awaited = new Map<string, GroupVersionKind>();
+
+  constructor(
+    cluster: string,
+    live: LiveState,
+    registry: Registry,
+    jq: Jq,
+    canJudge: (application: Application) => boolean,
+  ) {
+    this.#context = { cluster, live, jq };
+    this.#registry = registry;
+    this.#canJudge = canJudge;
+  }
+
+  /** The served versions that some verdict waits for. */
+  awaitedVersions(): GroupVersionKind[] {
+    const { kinds } = this.#context.live;
+    for (const [key, type] of this.#awaited) {
+      if (kinds.coverage({ ...type, namespace: "", name: "" }, type.version).kind !== "pending")
+        this.#awaited.delete(key);
+    }
+    return [...this.#awaited.values()].map((type) => ({ ...type, version: kinds.versionFor(type) ?? type.version }));
+  }
+
+  /** Every object whose verdicts the work may change. */
+  concerned(work: Worklist): Set<string> {
+    const { index } = this.#context.live;
+    this.#widenToKinds(work);
+    const keys = new Set([...work.objects, ...[...work.claims].flatMap((claim) => index.bearersOf(claim))]);
+    const addTrees = (roots: Iterable<string>): void => {
+      for (const root of roots) for (const key of index.graph.treeOf(root)) keys.add(key);
+    };
+    addTrees(work.trees);
+
+    for (const key of keys) {
+      for (const application of this.#registry.desiring(key)) this.#weighEvidence(application, key);
+    }
+    for (const application of this.#registry.touched) {
+      if (application.stale) for (const key of application.desired.keys()) this.#weighEvidence(application, key);
+      if (this.#registry.reconsider(application)) application.stale = true;
+      if (!application.stale || !this.#canJudge(application)) continue;
+      application.stale = false;
+      for (const key of application.ledger.keys()) keys.add(key);
+      addTrees(application.desired.keys());
+      addTrees(application.deployment.claims.flatMap((claim) => index.bearersOf(claimOf(claim))));
+    }
+    return keys;
+  }
+
+  /** Judges the object for each application that it belongs to, or did. Returns whether it belongs to any. */
+  assess(key: string): boolean {
+    const ties = this.#tiesOf(key);
+    for (const application of new Set([...ties.keys(), ...this.#registry.listing(key)])) {
+      if (!this.#canJudge(application)) {
+        application.stale = true;
+        continue;
+      }
+      const tie = ties.get(application);
+      const judgement = tie && this.#judge(application, key, tie);
+      const { awaits } = judgement ?? {};
+      if (awaits) this.#awaited.set(`${kindKey(awaits)}/${awaits.version}`, awaits);
+      // A kind that is being read for the first time is no reason to take back a verdict.
+      if (awaits && application.ledger.status(key) !== undefined) continue;
+      this.#registry.record(application, key, judgement);
+      this.#registry.touched.add(application);
+    }
+    return ties.size > 0;
+  }
+
+  #judge(application: Application, key: string, tie: Tie): DesiredJudgement | undefined {
+    const file = { ...this.#context, application, key, resource: parseResourceKey(key) };
+    const declaration = application.desired.get(key);
+    if (!declaration) {
+      const body = file.live.body(key);
+      return body && judgeUndeclared(file, body, tie);
+    }
+    const judgement = judgeDesired(file, unpack(declaration.body));
+    const others = this.#registry.desiring(key).filter((other) => other !== application);
+    return judgement.verdict && others.length > 0
+      ? { ...judgement, verdict: sharedWith(judgement.verdict, others) }
+      : judgement;
+  }
+
+  /** An object belongs to an application if it, or anything that owns it, is in the source or bears the mark. */
+  #tiesOf(key: string): Map<Application, Tie> {
+    const ties = this.#directTies(key);
+    for (const ancestor of this.#context.live.index.graph.ancestorsOf(key)) {
+      for (const application of this.#directTies(ancestor.key).keys()) {
+        const tie = ties.get(application);
+        if (tie?.through || (ancestor.application ?? application.name) !== application.name) continue;
+        ties.set(application, { ...tie, through: ancestor.through });
+      }
+    }
+    return ties;
+  }
+
+  #directTies(key: string): Map<Application, Tie> {
+    const desiring = this.#registry.desiring(key);
+    const ties = new Map<Application, Tie>(desiring.map((application) => [application, {}]));
+    const marks = this.#context.live.index.marks(key);
+    for (const application of marks.flatMap((mark) => this.#registry.claiming(claimOf(mark)))) {
+      const bearing = ties.has(application) ? undefined : application.bearing(marks, desiring.length > 0);
+      if (bearing) ties.set(application, { bearing });
+    }
+    return ties;
+  }
+
+  #weighEvidence(application: Application, key: string): void {
+    const { index } = this.#context.live;
+    const speaks = index.graph.get(key) !== undefined && !key.startsWith(UNMARKED_KIND);
+    application.evidence.set(key, speaks ? marksUnder(index.marks(key), application.rules.tracking) : undefined);
+    this.#registry.touched.add(application);
+  }
+
+  #widenToKinds(work: Worklist): void {
+    if (work.kinds.size === 0 && work.groups.size === 0) return;
+    const keys = [...this.#registry.desiredByKind()]
+      .filter(([kind]) => work.kinds.has(kind) || work.groups.has(parseResourceKey(kind).group))
+      .flatMap(([, desired]) => [...desired]);
+    for (const application of new Set(keys.flatMap((key) => this.#registry.desiring(key))))
+      this.#registry.place(application);
+    for (const key of keys) work.objects.add(key);
+    for (const application of this.#registry.all()) {
+      if (application.offer.source.kind !== "last-applied") continue;
+      application.stale = true;
+      this.#registry.touched.add(application);
+    }
+  }
+}
+
+function sharedWith(verdict: ResourceVerdict, others: readonly Application[]): ResourceVerdict {
+  const names = others.map(({ name }) => name).sort();
+  const warning = `It is also in the source of ${names.slice(0, 5).join(", ")}${names.length > 5 ? " and others" : ""}.`;
+  return { ...verdict, warnings: [...(verdict.warnings ?? []), warning] };
+}

@@ -1,0 +1,14 @@
+import type { ResourceRef } from "@driftline/model";
+import type { Jq } from "@driftline/rules";
+import type { Application } from "./application.ts";
+import type { LiveState } from "./live-state.ts";
+
+/** One resource of one application, and all that may be consulted to judge it. */
+export interface CaseFile {
+  readonly cluster: string;
+  readonly application: Application;
+  readonly key: string;
+  readonly resource: ResourceRef;
+  readonly live: LiveState;
+  readonly jq: Jq;
+}

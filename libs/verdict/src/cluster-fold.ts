@@ -1,0 +1,243 @@
+import {
+  type ClusterVerdict,
+  type Finding,
+  type GroupVersionKind,
+  LIVE_PRODUCER,
+  type Observation,
+  parseResourceKey,
+  type Report,
+  type ReportOptions,
+  type UnmanagedResource,
+} from "@driftline/model";
+import type { Jq } from "@driftline/rules";
+import { Announcer } from "./announcer.ts";
+import { Assessor } from "./assessor.ts";
+import { ClusterStatus } from "./cluster-status.ts";
+import { LiveState } from "./live-state.ts";
+import { Producers } from "./producers.ts";
+import { Registry } from "./registry.ts";
+import { Rulebook } from "./rulebook.ts";
+import type { Sight } from "./sight.ts";
+import { Tracker } from "./tracker.ts";
+import { asUnmanaged } from "./unmanaged.ts";
+import { Worklist } from "./worklist.ts";
+
+export interface FoldOptions {
+  /** Turn off where nobody keeps history, to save the work of `object` findings. */
+  readonly snapshots?: boolean;
+}
+
+/**
+ * One cluster's verdicts as a fold: `(state, observation) → findings`. An observation only updates state and notes
+ * what it puts in doubt; settling then judges that from state. It does no I/O and reads no clock.
+ */
+export class ClusterFold {
+  readonly #name: string;
+  readonly #work = new Worklist();
+  readonly #producers = new Producers();
+  readonly #rulebook = new Rulebook();
+  readonly #unmanaged = new Map<string, UnmanagedResource>();
+  readonly #live: LiveState;
+  readonly #registry: Registry;
+  readonly #assessor: Assessor;
+  readonly #announcer: Announcer;
+  readonly #status: ClusterStatus;
+  readonly #tracker: Tracker | undefined;
+  #now = 0;
+  #wasInSight = false;
+  #inventoryStated = false;
+  #ruleFailures: ReadonlyMap<string, string> | undefined;
+
+  constructor(cluster: string, jq: Jq, { snapshots = true }: FoldOptions = {}) {
+    this.#name = cluster;
+    this.#live = new LiveState(this.#work, jq);
+    this.#registry = new Registry(this.#live.kinds, this.#work);
+    this.#assessor = new Assessor(
+      cluster,
+      this.#live,
+      this.#registry,
+      jq,
+      (application) =>
+        application.offer.source.kind !== "failed" && this.#producers.viewOf(application, cluster).kind === "clear",
+    );
+    this.#announcer = new Announcer(cluster, this.#producers, this.#live.index);
+    this.#status = new ClusterStatus(cluster, this.#producers.live, this.#live.kinds);
+    this.#tracker = snapshots ? new Tracker() : undefined;
+  }
+
+  observe(producer: string, observation: Observation): Finding[] {
+    this.#now = Math.max(this.#now, observation.at);
+    const sight = this.#producers.sightOf(producer);
+    this.#changeSight(sight, () => sight.observe(observation));
+    const afterwards = this.#apply(producer, sight, observation);
+    return this.#settle().concat(afterwards);
+  }
+
+  /** Notes that nothing has come from the producer for this long, by the caller's clock. */
+  silent(producer: string, forMs: number): Finding[] {
+    const sight = this.#producers.sightOf(producer);
+    this.#changeSight(sight, () => sight.noteSilence(forMs));
+    this.#now = Math.max(this.#now, sight.now);
+    return this.#settle();
+  }
+
+  /** All that the fold has concluded, for a reader that may have missed some of it. Objects wait for the cluster to be in sight. */
+  restate(): Finding[] {
+    const at = this.#now;
+    for (const key of this.#tracker?.forget() ?? []) this.#work.objects.add(key);
+    this.#inventoryStated = false;
+    const definers = this.producers().filter(
+      (name) => name !== LIVE_PRODUCER && this.#producers.sightOf(name).complete,
+    );
+    return [
+      ...this.#status.repeat(at),
+      ...this.#settle(),
+      ...this.#registry.all().flatMap((application) => this.#announcer.repeat(application, at)),
+      ...definers.map((producer) => this.#applicationsListed(producer)),
+    ];
+  }
+
+  producers(): string[] {
+    return this.#producers.names();
+  }
+
+  /** Versions that a source names and the cluster serves, but that have not been listed. */
+  wantedVersions(): GroupVersionKind[] {
+    return this.#assessor.awaitedVersions();
+  }
+
+  reports(options?: ReportOptions): Report[] {
+    return this.#registry
+      .all()
+      .sort((left, right) => (left.name < right.name ? -1 : 1))
+      .map((application) => this.#announcer.report(application, this.#now, options));
+  }
+
+  unmanaged(): UnmanagedResource[] {
+    return [...this.#unmanaged].sort(([left], [right]) => (left < right ? -1 : 1)).map(([, resource]) => resource);
+  }
+
+  cluster(): ClusterVerdict {
+    return this.#status.verdict();
+  }
+
+  #changeSight(sight: Sight, change: () => void): void {
+    const [view, silent, known] = [sight.view(), sight.silent, this.#producers.applicationsKnown];
+    change();
+    const next = sight.view();
+    const newReason = view.kind === "blind" && next.kind === "blind" && view.reason !== next.reason;
+    if (view.kind !== next.kind || silent !== sight.silent || newReason) this.#touchApplications();
+    if (!known && this.#producers.applicationsKnown) this.#touchObjects();
+  }
+
+  /** Updates state, and returns the findings that need no judging. */
+  #apply(producer: string, sight: Sight, observation: Observation): Finding[] {
+    const at = this.#now;
+    const isLive = sight === this.#producers.live;
+    switch (observation.kind) {
+      case "epoch-began":
+        if (isLive) {
+          this.#status.retired = false;
+          this.#live.kinds.forgetListings();
+        }
+        return [];
+      case "epoch-complete":
+        if (isLive) this.#live.sweep(sight.epoch);
+        else this.#registry.sweep(producer, sight.epoch);
+        return isLive ? [] : [this.#applicationsListed(producer)];
+      case "heartbeat":
+        return isLive && sight.view().kind === "clear" ? [{ kind: "heard", at }] : [];
+      case "rules":
+        this.#rulebook.state(producer, observation.rules);
+        return [];
+      case "application-defined":
+        this.#registry.define(producer, sight.epoch, observation.definition, observation.desired);
+        return [];
+      case "application-removed":
+        this.#registry.withdraw(producer, observation.name);
+        return [];
+      case "cluster-described":
+        this.#status.description = { version: observation.version, labels: observation.labels };
+        return [];
+      case "cluster-retired":
+        this.#status.retired = true;
+        for (const name of this.producers()) this.#registry.sweep(name, Infinity);
+        return [];
+      case "sight-lost":
+      case "sight-regained":
+        return [];
+      case "write-audited":
+        return [{ kind: "write-audited", at, write: observation.write }];
+      default:
+        this.#live.apply(observation, sight.epoch);
+        return [];
+    }
+  }
+
+  #settle(): Finding[] {
+    const at = this.#now;
+    const inSight = this.#producers.live.view().kind === "clear";
+    const regained = inSight && !this.#wasInSight;
+    this.#wasInSight = inSight;
+
+    const objects = inSight ? this.#judge(regained) : [];
+    const removals = [...this.#registry.removed].map((name): Finding => ({ kind: "application-removed", at, name }));
+    const verdicts = [...this.#registry.touched].flatMap((application) => this.#announcer.announce(application, at));
+    this.#registry.removed.clear();
+    this.#registry.touched.clear();
+    const cluster = this.#status.announce(at);
+    // What a relist finds lies inside the blind period, so it is told before that ends.
+    return regained
+      ? [...objects, ...removals, ...verdicts, ...cluster]
+      : [...cluster, ...objects, ...removals, ...verdicts];
+  }
+
+  #judge(relisted: boolean): Finding[] {
+    const { sharedChanged, settings } = this.#rulebook.refresh(this.#registry, this.#now, this.#live.index.settings);
+    if (settings) this.#live.reindexAll(settings);
+    if (sharedChanged) this.#touchObjects();
+    if (this.#ruleFailures !== this.#live.index.ruleFailures()) this.#touchApplications();
+    this.#ruleFailures = this.#live.index.ruleFailures();
+
+    const findings = [...this.#assessor.concerned(this.#work)].flatMap((key) => this.#judgeObject(key, relisted));
+    this.#work.clear();
+    this.#status.review(this.#rulebook.shared, this.#registry.ruleUse);
+    if (this.#tracker && !this.#inventoryStated && this.#producers.applicationsKnown) {
+      this.#inventoryStated = true;
+      findings.push({ kind: "objects-listed", at: this.#now, keys: this.#tracker.keys() });
+    }
+    return findings;
+  }
+
+  #judgeObject(key: string, relisted: boolean): Finding[] {
+    const inApplication = this.#assessor.assess(key);
+    const mayBeUnmanaged = !inApplication && this.#producers.applicationsKnown;
+    const unmanaged = mayBeUnmanaged ? asUnmanaged(key, this.#live, this.#name, this.#rulebook.shared) : undefined;
+    if (unmanaged) this.#unmanaged.set(key, unmanaged);
+    else this.#unmanaged.delete(key);
+
+    const applications = this.#registry
+      .listing(key)
+      .filter(({ ledger }) => (ledger.status(key) ?? "Derived") !== "Derived")
+      .map(({ name }) => name)
+      .sort();
+    if (!this.#tracker || (applications.length === 0 && !unmanaged && !this.#tracker.has(key))) return [];
+    const object = this.#live.body(key)?.object;
+    if (!object && applications.length > 0 && !this.#live.kinds.provesAbsence(parseResourceKey(key))) return [];
+    const earlier = this.#work.earlier.get(key);
+    return this.#tracker.follow({ key, object, earlier, applications, unmanaged, relisted }, this.#now);
+  }
+
+  #applicationsListed(producer: string): Finding {
+    const names = this.#registry.all().flatMap(({ name, offer }) => (offer.producer === producer ? [name] : []));
+    return { kind: "applications-listed", at: this.#now, producer, names };
+  }
+
+  #touchApplications(): void {
+    for (const application of this.#registry.all()) this.#registry.touched.add(application);
+  }
+
+  #touchObjects(): void {
+    for (const key of this.#live.store.keys()) this.#work.objects.add(key);
+  }
+}

@@ -1,0 +1,85 @@
+import { type Comparison, compare } from "@driftline/diff";
+import {
+  type DesiredObject,
+  type Difference,
+  type IgnoreDifferencesRule,
+  type ResourceVerdict,
+  splitApiVersion,
+} from "@driftline/model";
+import { authenticity, keepsAdditions, keysWrittenWith, marksUnder, type RoleOf, rolesFor } from "@driftline/ownership";
+import { acceptancesOf } from "./acceptances.ts";
+import { appliedRecord } from "./applied-record.ts";
+import type { CaseFile } from "./case-file.ts";
+import type { LiveBody } from "./live-store.ts";
+
+export function rolesIn(
+  { application, key, live }: CaseFile,
+  desired: DesiredObject["object"],
+  body: LiveBody,
+): RoleOf {
+  const { rules, deployment } = application;
+  const marks = marksUnder(live.index.marks(key), rules.tracking);
+  return rolesFor({ desired, live: body.object, marks, deployment, overrides: rules.managers });
+}
+
+function comparisonOf(file: CaseFile, { object: desired, volatile }: DesiredObject, body: LiveBody): Comparison {
+  const { application, key, resource, live } = file;
+  const { tracking, knownTypeFields } = application.rules;
+  const roleOf = rolesIn(file, desired, body);
+  const merges = keepsAdditions(desired);
+  const marks = marksUnder(live.index.marks(key), tracking).filter(
+    (mark) =>
+      authenticity(mark, application.deployment.managers) !== "copy" ||
+      (mark.writers.length === 0 && application.bearing([mark], false) !== undefined),
+  );
+  return {
+    desired,
+    live: body.object,
+    schema: live.kinds.schema(resource.group, splitApiVersion(body.object.apiVersion).version),
+    knownTypeFields: knownTypeFields?.filter(({ group, kind }) => group === resource.group && kind === resource.kind),
+    applied: appliedRecord(file, body, roleOf),
+    roleOf: (manager, operation) => {
+      const role = roleOf(manager, operation);
+      return merges && role === "person" ? "controller" : role;
+    },
+    marks: marks.flatMap((mark) => keysWrittenWith(mark, body.object, tracking)),
+    autoscaler: live.index.autoscalerOf(resource),
+    volatile,
+  };
+}
+
+/** The verdict on a desired object that is live: `Synced`, `Modified`, or `Unknown` if it cannot be compared. */
+export function compareDesired(
+  file: CaseFile,
+  desired: DesiredObject,
+  body: LiveBody,
+  rules: readonly IgnoreDifferencesRule[],
+): ResourceVerdict {
+  const comparison = comparisonOf(file, desired, body);
+  const plain = compare(comparison);
+  // Most objects have no difference, and then no rule's jq need run.
+  const ruled = plain.differences.length > 0 ? acceptancesOf(rules, desired.object, body.object, file.jq) : undefined;
+  const { differences, dismissed, undecided, caveats } = ruled?.acceptances.length
+    ? compare({ ...comparison, acceptances: ruled.acceptances })
+    : plain;
+
+  const warnings = [...(ruled?.failures ?? []), ...caveats];
+  const details = { ...(dismissed.length > 0 && { dismissed }), ...(warnings.length > 0 && { warnings }) };
+  if (differences.length > 0) {
+    return { ...file.resource, status: "Modified", reason: summarize(differences), differences, ...details };
+  }
+  if (undecided) return { ...file.resource, status: "Unknown", reason: undecided, ...details };
+  return { ...file.resource, status: "Synced", reason: "Every declared value holds.", ...details };
+}
+
+const CAUSES: { readonly [cause in Difference["cause"]]: string } = {
+  cluster: ": the cluster has moved away from what was deployed",
+  source: ": the source has changed, and is not deployed yet",
+  unknown: "",
+};
+
+function summarize(differences: readonly Difference[]): string {
+  const [cause = "unknown", ...others] = new Set(differences.map((difference) => difference.cause));
+  const count = differences.length === 1 ? "1 field differs" : `${differences.length} fields differ`;
+  return `${count}${others.length === 0 ? CAUSES[cause] : ""}.`;
+}

@@ -1,0 +1,1 @@
+export { ClusterFold, type FoldOptions } from "./cluster-fold.ts";

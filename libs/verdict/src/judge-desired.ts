@@ -1,0 +1,94 @@
+import {
+  type DesiredObject,
+  type GroupVersionKind,
+  type KubeObject,
+  type ResourceStatus,
+  type ResourceVerdict,
+  splitApiVersion,
+} from "@driftline/model";
+import { exemptionOf } from "@driftline/ownership";
+import { describeRule, ignoresWholeResource, subjectOf } from "@driftline/rules";
+import { appliedRecord } from "./applied-record.ts";
+import type { CaseFile } from "./case-file.ts";
+import { compareDesired, rolesIn } from "./compare-desired.ts";
+import type { Coverage } from "./kind-table.ts";
+import type { Judgement } from "./ledger.ts";
+import type { LiveBody } from "./live-store.ts";
+import { matchRules, type RuleMatches } from "./rule-matches.ts";
+
+export interface DesiredJudgement extends Judgement {
+  /** Set while the kind has not been listed at this version, so that the verdict is only provisional. */
+  readonly awaits?: GroupVersionKind;
+}
+
+/** The verdict on an object that the application's source declares. */
+export function judgeDesired(file: CaseFile, declared: DesiredObject): DesiredJudgement {
+  const { application, cluster, key, resource, live } = file;
+  const meant = application.offer.source.kind === "last-applied" ? (lastApplied(file) ?? declared) : declared;
+  const desired = { ...meant, object: inNamespace(meant.object, resource.namespace) };
+  const { version } = splitApiVersion(desired.object.apiVersion);
+  const coverage = live.kinds.coverage(resource, version);
+  const body = coverage.kind === "listed" ? live.store.at(key, coverage.version) : undefined;
+
+  const { labels, annotations } = desired.object.metadata;
+  const matches = matchRules(application.rules, cluster, {
+    ...subjectOf(body?.object ?? desired.object),
+    version,
+    labels: { ...body?.object.metadata.labels, ...labels },
+    annotations: { ...body?.object.metadata.annotations, ...annotations },
+  });
+  if (matches.excluded) return { matchedRules: matches.origins };
+  const verdict = verdictOn(file, desired, body, coverage, matches);
+  const awaits = coverage.kind === "pending" && verdict.status === "Unknown";
+  return {
+    verdict,
+    matchedRules: matches.origins,
+    awaits: awaits ? { group: resource.group, kind: resource.kind, version } : undefined,
+  };
+}
+
+/** With no source to render, what was last applied to the object stands in for it. */
+function lastApplied(file: CaseFile): DesiredObject | undefined {
+  const body = file.live.body(file.key);
+  const record = body && appliedRecord(file, body, rolesIn(file, body.object, body));
+  return record && { object: record.object };
+}
+
+function verdictOn(
+  file: CaseFile,
+  desired: DesiredObject,
+  body: LiveBody | undefined,
+  coverage: Coverage,
+  matches: RuleMatches,
+): ResourceVerdict {
+  const { resource } = file;
+  const verdict = (status: ResourceStatus, reason: string): ResourceVerdict => ({ ...resource, status, reason });
+  const wholeRule = matches.ignoreDifferences.find(ignoresWholeResource);
+  if (wholeRule) return verdict("Ignored", `The rule ${describeRule(wholeRule)} ignores the whole resource.`);
+  const exemption = exemptionOf({ desired: desired.object, live: body?.object });
+  if (exemption) return verdict("Ignored", exemption);
+
+  switch (coverage.kind) {
+    case "unserved":
+      return verdict(
+        "Missing",
+        `The cluster does not serve ${resource.kind} in the group ${resource.group || "core"}.`,
+      );
+    case "unwatched":
+      return verdict("Ignored", `${resource.kind} is not watched: ${coverage.reason}`);
+    case "unreadable":
+      return verdict("Unknown", `${resource.kind} could not be read: ${coverage.reason}`);
+    case "pending":
+      return verdict("Unknown", `${resource.kind} has not been read yet at the version that the source names.`);
+    case "listed":
+      if (!body) return verdict("Missing", "It is in the source, and not in the cluster.");
+      if (desired.unreadable) return verdict("Unknown", desired.unreadable);
+      if (body.metadataOnly) return verdict("Unknown", "A controller made it, so only its metadata was read.");
+      return compareDesired(file, desired, body, matches.ignoreDifferences);
+  }
+}
+
+function inNamespace(object: KubeObject, namespace: string): KubeObject {
+  const { namespace: _spelled, ...metadata } = object.metadata;
+  return { ...object, metadata: namespace === "" ? metadata : { ...metadata, namespace } };
+}

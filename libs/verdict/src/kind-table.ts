@@ -1,0 +1,136 @@
+import {
+  type GroupKind,
+  type GroupVersionKind,
+  joinApiVersion,
+  jsonEqual,
+  kindKey,
+  type LiveFact,
+  type ResourceRef,
+  type SchemaDocument,
+  type ServedKind,
+} from "@driftline/model";
+
+type Discovery = Extract<LiveFact, { kind: "kinds-discovered" }>;
+type Listing = Extract<LiveFact, { kind: "kind-listed" | "kind-unreadable" }>;
+
+/** What can be known of whether an object exists. */
+export type Coverage =
+  | { readonly kind: "listed"; readonly version: string }
+  | { readonly kind: "unserved" }
+  | { readonly kind: "pending" }
+  | { readonly kind: "unreadable" | "unwatched"; readonly reason: string };
+
+/** The kinds that a cluster serves, their schemas, and how much of each has been read. */
+export class KindTable {
+  #all: readonly ServedKind[] = [];
+  #served = new Map<string, ServedKind>();
+  #failedGroups = new Map<string, string>();
+  readonly #listings = new Map<string, Map<string, Listing>>();
+  readonly #schemas = new Map<string, SchemaDocument>();
+  #problems: readonly string[] | undefined;
+
+  served(type: GroupKind): ServedKind | undefined {
+    return this.#served.get(kindKey(type));
+  }
+
+  /** The same list until the next discovery. */
+  all(): readonly ServedKind[] {
+    return this.#all;
+  }
+
+  schema(group: string, version: string): SchemaDocument | undefined {
+    return this.#schemas.get(joinApiVersion(group, version));
+  }
+
+  /** Returns the `kindKey`s of the kinds that came, went or changed. */
+  discover({ kinds, failedGroups }: Discovery): string[] {
+    const previous = this.#served;
+    this.#all = kinds;
+    this.#failedGroups = new Map(failedGroups.map(({ group, reason }) => [group, reason]));
+    this.#served = new Map(kinds.map((kind) => [kindKey(kind), kind]));
+    this.#problems = undefined;
+    const changed = [...new Set([...previous.keys(), ...this.#served.keys()])].filter((key) => {
+      const [before, after] = [previous.get(key), this.#served.get(key)];
+      return before?.namespaced !== after?.namespaced || !jsonEqual(before?.versions, after?.versions);
+    });
+    for (const key of changed) {
+      const listings = this.#listings.get(key);
+      for (const version of listings?.keys() ?? []) {
+        if (!this.#served.get(key)?.versions.includes(version)) listings?.delete(version);
+      }
+    }
+    return changed;
+  }
+
+  failedGroups(): string[] {
+    return [...this.#failedGroups.keys()];
+  }
+
+  /** Returns whether it is news. */
+  setSchema(document: SchemaDocument): boolean {
+    const key = joinApiVersion(document.group, document.version);
+    const previous = this.#schemas.get(key);
+    this.#schemas.set(key, document);
+    return !previous || !jsonEqual(previous.types, document.types) || !jsonEqual(previous.kinds, document.kinds);
+  }
+
+  setListing(listing: Listing): void {
+    const key = kindKey(listing.type);
+    this.#listings.set(key, (this.#listings.get(key) ?? new Map()).set(listing.type.version, listing));
+    this.#problems = undefined;
+  }
+
+  /** A new epoch reads everything again, and may not read all that the last one did. */
+  forgetListings(): void {
+    this.#listings.clear();
+    this.#problems = undefined;
+  }
+
+  /** The version at which to compare: the one that the source names, or the preferred one if that is not served. */
+  versionFor({ version, ...type }: GroupVersionKind): string | undefined {
+    const versions = this.served(type)?.versions;
+    return versions?.includes(version) ? version : versions?.[0];
+  }
+
+  coverage(resource: ResourceRef, namedVersion: string): Coverage {
+    const version = this.versionFor({ ...resource, version: namedVersion });
+    if (version === undefined) {
+      const reason = this.#failedGroups.get(resource.group);
+      return reason === undefined ? { kind: "unserved" } : { kind: "unreadable", reason };
+    }
+    const listings = this.#listings.get(kindKey(resource));
+    const preferred = listings?.get(this.served(resource)?.versions[0] ?? version);
+    const listing = listings?.get(version) ?? (preferred?.kind === "kind-unreadable" ? preferred : undefined);
+    if (!listing) return { kind: "pending" };
+    if (listing.kind === "kind-unreadable") {
+      return { kind: listing.unwatched ? "unwatched" : "unreadable", reason: listing.reason };
+    }
+    if (listing.namespaces && !listing.namespaces.includes(resource.namespace)) {
+      return { kind: "unreadable", reason: `this account may not list it in the namespace ${resource.namespace}` };
+    }
+    return { kind: "listed", version };
+  }
+
+  /** Whether an object that has not been seen is known not to exist. */
+  provesAbsence(resource: ResourceRef): boolean {
+    const { kind } = this.coverage(resource, "");
+    return kind === "listed" || kind === "unserved";
+  }
+
+  /** What could not be read, and why. */
+  problems(): readonly string[] {
+    this.#problems ??= [
+      ...[...this.#failedGroups].map(([group, reason]) => `The API group ${group} could not be read: ${reason}`),
+      ...[...this.#listings.values()]
+        .flatMap((listings) => [...listings.values()])
+        .flatMap((listing) =>
+          listing.kind === "kind-unreadable" && !listing.unwatched
+            ? [
+                `${listing.type.kind} (${joinApiVersion(listing.type.group, listing.type.version)}) could not be read: ${listing.reason}`,
+              ]
+            : [],
+        ),
+    ].sort();
+    return this.#problems;
+  }
+}

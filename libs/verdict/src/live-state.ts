@@ -1,0 +1,125 @@
+import { kindKey, type LiveFact, parseResourceKey, refOf, resourceKey, splitApiVersion } from "@driftline/model";
+import { claimOf } from "@driftline/ownership";
+import type { Jq } from "@driftline/rules";
+import { KindTable } from "./kind-table.ts";
+import { type IndexSettings, LiveIndex } from "./live-index.ts";
+import { type LiveBody, LiveStore } from "./live-store.ts";
+import { ReleaseStore } from "./release-store.ts";
+import type { Worklist } from "./worklist.ts";
+
+export type ContentFact = Exclude<
+  LiveFact,
+  { kind: "cluster-described" | "cluster-retired" | "sight-lost" | "sight-regained" | "write-audited" }
+>;
+
+/** All that is known of what a cluster holds. Each change is noted in the worklist. */
+export class LiveState {
+  readonly kinds = new KindTable();
+  readonly store = new LiveStore();
+  readonly releases = new ReleaseStore();
+  readonly index: LiveIndex;
+  readonly #work: Worklist;
+
+  constructor(work: Worklist, jq: Jq) {
+    this.#work = work;
+    this.index = new LiveIndex(jq);
+  }
+
+  /** The object at its preferred version. */
+  body(key: string): LiveBody | undefined {
+    return this.store.any(key, this.kinds.served(parseResourceKey(key))?.versions[0]);
+  }
+
+  apply(fact: ContentFact, epoch: number): void {
+    switch (fact.kind) {
+      case "object-seen":
+        this.#see(fact, epoch);
+        break;
+      case "object-gone":
+        this.#remove(resourceKey(fact.resource), ({ version }) => version === fact.version);
+        break;
+      case "kinds-discovered":
+        this.#discover(fact);
+        break;
+      case "schema":
+        if (this.kinds.setSchema(fact.document)) this.#work.groups.add(fact.document.group);
+        break;
+      case "kind-listed":
+      case "kind-unreadable":
+        this.kinds.setListing(fact);
+        this.#work.kinds.add(kindKey(fact.type));
+        break;
+      case "release-seen":
+        this.releases.put(fact.namespace, fact.name, fact.objects, epoch);
+        this.#work.claims.add(claimOf({ tool: "helm", id: `${fact.namespace}/${fact.name}` }));
+        break;
+      case "release-gone":
+        this.#removeRelease(`${fact.namespace}/${fact.name}`);
+        break;
+      default:
+        fact satisfies never;
+    }
+  }
+
+  /** Drops what the epoch that has just completed did not state. */
+  sweep(epoch: number): void {
+    for (const key of this.store.keys()) this.#remove(key, (held) => held.epoch < epoch);
+    for (const id of this.releases.olderThan(epoch)) this.#removeRelease(id);
+  }
+
+  reindexAll(settings: IndexSettings): void {
+    this.index.settings = settings;
+    for (const key of this.store.keys()) this.#reindex(key);
+  }
+
+  #see({ object, lastApplied, metadataOnly }: Extract<LiveFact, { kind: "object-seen" }>, epoch: number): void {
+    const key = resourceKey(refOf(object));
+    const { version } = splitApiVersion(object.apiVersion);
+    const earlier = this.store.packed(key, version);
+    this.store.put(key, version, { object, lastApplied, metadataOnly }, epoch);
+    if (earlier === this.store.packed(key, version)) return;
+    if (earlier && !this.#work.earlier.has(key)) this.#work.earlier.set(key, earlier);
+    this.#work.objects.add(key);
+    this.#reindex(key);
+  }
+
+  #remove(key: string, isGone: Parameters<LiveStore["remove"]>[1]): void {
+    if (!this.store.remove(key, isGone)) return;
+    this.#work.objects.add(key);
+    this.#reindex(key);
+  }
+
+  #removeRelease(id: string): void {
+    this.releases.delete(id);
+    this.#work.claims.add(claimOf({ tool: "helm", id }));
+  }
+
+  #discover(discovery: Extract<LiveFact, { kind: "kinds-discovered" }>): void {
+    const failedBefore = this.kinds.failedGroups();
+    const changed = this.kinds.discover(discovery);
+    const failed = this.kinds.failedGroups();
+    for (const group of [...failedBefore, ...failed]) this.#work.groups.add(group);
+    for (const kind of changed) this.#work.kinds.add(kind);
+
+    const vanished = changed.filter((kind) => {
+      const type = parseResourceKey(kind);
+      return !this.kinds.served(type) && !failed.includes(type.group);
+    });
+    for (const key of vanished.length > 0 ? this.store.keys() : []) {
+      if (vanished.some((kind) => key.startsWith(`${kind}/`))) this.#remove(key, () => true);
+    }
+  }
+
+  #reindex(key: string): void {
+    const { moved, scaled } = this.index.update(key, this.body(key)?.object);
+    for (const other of moved) this.#work.objects.add(other);
+    for (const target of scaled.map(parseResourceKey)) {
+      // A target need not name its group.
+      const groups = this.kinds
+        .all()
+        .filter(({ kind }) => kind === target.kind)
+        .map(({ group }) => group);
+      for (const group of groups) this.#work.objects.add(resourceKey({ ...target, group }));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { createHash } from "node:crypto";
+import { writerOf } from "@driftline/diff";
+import {
+  type Finding,
+  type KubeObject,
+  parseResourceKey,
+  type Snapshot,
+  stringifyJson,
+  type UnmanagedResource,
+} from "@driftline/model";
+import type { LiveBody } from "./live-store.ts";
+import { type Packed, unpack } from "./packed.ts";
+
+/** An object as it now stands. */
+export interface Sighting {
+  readonly key: string;
+  readonly object: KubeObject | undefined;
+  readonly earlier: Packed<LiveBody> | undefined;
+  /** Those in which it is desired or extraneous. */
+  readonly applications: readonly string[];
+  readonly unmanaged: UnmanagedResource | undefined;
+  readonly relisted: boolean;
+}
+
+interface Stated {
+  readonly hash: string | undefined;
+  readonly applications: readonly string[];
+  readonly maker: string | undefined;
+}
+
+/** Says when a desired, extraneous or unmanaged object changes, which is what history keeps snapshots of. */
+export class Tracker {
+  readonly #stated = new Map<string, Stated>();
+
+  has(key: string): boolean {
+    return this.#stated.has(key);
+  }
+
+  keys(): string[] {
+    return [...this.#stated.keys()];
+  }
+
+  /** Forgets what has been said, and returns the objects that it was said of. */
+  forget(): string[] {
+    const keys = this.keys();
+    this.#stated.clear();
+    return keys;
+  }
+
+  follow({ key, object, earlier, applications, unmanaged, relisted }: Sighting, at: number): Finding[] {
+    const resource = parseResourceKey(key);
+    const stated = this.#stated.get(key);
+    if (applications.length === 0 && !unmanaged) {
+      if (!stated) return [];
+      this.#stated.delete(key);
+      const untracked: Finding = { kind: "object-untracked", at, resource };
+      if (object || stated.hash === undefined) return [untracked];
+      return [{ kind: "object", at, resource, snapshot: null, applications: stated.applications, relisted }, untracked];
+    }
+
+    const snapshot = object ? snapshotOf(object) : null;
+    const next = { hash: snapshot?.hash, applications, maker: unmanaged?.manager };
+    if (stated && stringifyJson(stated) === stringifyJson(next)) return [];
+    this.#stated.set(key, next);
+    const manager = object && writerOf(earlier === undefined ? undefined : unpack(earlier).object, object);
+    return [{ kind: "object", at, resource, snapshot, applications, unmanaged, manager, relisted }];
+  }
+}
+
+function snapshotOf({ apiVersion, kind, metadata, ...content }: KubeObject): Snapshot {
+  // These change with writes that change nothing else.
+  const { managedFields: _fields, resourceVersion: _version, generation: _generation, ...lasting } = metadata;
+  const json = stringifyJson({ apiVersion, kind, metadata: lasting, ...content });
+  return { hash: createHash("sha256").update(json).digest("base64url"), json };
+}

@@ -1,0 +1,24 @@
+import type { LiveBody } from "./live-store.ts";
+import type { Packed } from "./packed.ts";
+
+/** What observations have put in doubt. Verdicts are then recomputed from state, never from what happened. */
+export class Worklist {
+  /** `resourceKey`s to judge again. */
+  readonly objects = new Set<string>();
+  /** `resourceKey`s to judge again with all that they own. */
+  readonly trees = new Set<string>();
+  /** `kindKey`s whose desired objects are to be judged again. */
+  readonly kinds = new Set<string>();
+  /** Groups, to the same end. */
+  readonly groups = new Set<string>();
+  /** Marks whose bearers are to be judged again. */
+  readonly claims = new Set<string>();
+  /** What changed objects were before, which tells who wrote the change. */
+  readonly earlier = new Map<string, Packed<LiveBody>>();
+
+  clear(): void {
+    for (const list of [this.objects, this.trees, this.kinds, this.groups, this.claims, this.earlier]) {
+      if (list.size > 0) list.clear();
+    }
+  }
+}
