@@ -1,0 +1,120 @@
+import { DISCOVERY_TOOLS, type JsonObject } from "@driftline/model";
+import { z } from "zod";
+import { applicationRulesSchema, rulesSchema } from "./rules-schema.ts";
+import { duration, httpUrl, name, section, text } from "./value-schemas.ts";
+
+const namespace = z
+  .string()
+  .regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, "must be a namespace's name: up to 63 of a-z, 0-9 and -");
+
+const cluster = z.strictObject({
+  name: name.regex(/^[^*?[\]{}\\]*$/, "must not hold any of * ? [ ] { } \\, which globs use"),
+  kubeconfig: text.optional().describe("The default is KUBECONFIG, ~/.kube/config or the in-cluster account."),
+  context: text.optional().describe("The default is the kubeconfig's current context."),
+  agent: z.boolean().optional().describe("An agent watches it; this collector only defines applications on it."),
+  aliases: z.array(text).optional().describe("Other names and server URLs that discovered applications use for it."),
+  namespaces: z.array(namespace).optional().describe("Where to look when a cluster-wide list is refused."),
+  labels: section(z.record(z.string(), z.string())),
+  rules: section(rulesSchema),
+});
+
+const helm = z.strictObject({
+  releaseName: text.optional().describe("The default is the application's name."),
+  // Not a record, which would copy the values and drop a key named __proto__.
+  values: section(
+    z
+      .custom<JsonObject>((value) => typeof value === "object" && !Array.isArray(value), "must be a map")
+      .meta({ type: "object" }),
+  ),
+  valueFiles: z.array(text).optional().describe("Relative to the chart."),
+});
+
+const source = z
+  .strictObject({
+    path: text.optional().describe("A file, folder, kustomization or chart: local, or inside the Git repository."),
+    git: text.optional().describe("A Git repository's URL."),
+    revision: text.optional().describe("A branch, tag or commit. The default is HEAD."),
+    repository: text.optional().describe("A chart repository's URL, or oci://…"),
+    chart: text.optional(),
+    version: text.optional().describe("The chart's version, or a range. The default is the latest."),
+    helm: section(helm),
+  })
+  .meta({ anyOf: [{ required: ["path"] }, { required: ["git"] }, { required: ["repository", "chart"] }] });
+
+const application = z.strictObject({
+  name,
+  cluster: text.optional().describe("It may be left out where there is only one."),
+  clusters: z.array(text).min(1).optional().describe("Globs of cluster names, in place of cluster."),
+  namespace: namespace.default("default").describe("For objects that name none."),
+  source,
+  rules: section(applicationRulesSchema),
+});
+
+const SECRET_FORMS = "{env: VARIABLE} or {file: PATH}";
+const secretForms = [z.strictObject({ env: text }), z.strictObject({ file: text })] as const;
+
+/** An empty list would read as "none" and mean "all", so it is refused. */
+const someGlobs = z.array(text).min(1, "must not be empty; leave it out to match all").optional();
+const scope = {
+  clusters: someGlobs.describe("Globs of cluster names. The default is all."),
+  applications: someGlobs.describe("Globs of application names. The default is all."),
+};
+
+const webhook = z.strictObject({
+  name,
+  url: z.union([httpUrl, ...secretForms], `must be an http or https URL, ${SECRET_FORMS}`),
+  secret: z
+    .union(secretForms, `must be ${SECRET_FORMS}, which keeps the secret out of this file`)
+    .optional()
+    .describe("Signs each request, as Standard Webhooks."),
+  format: z.enum(["cloudevents", "slack"]).default("cloudevents"),
+  types: someGlobs.describe("Globs of event types."),
+  ...scope,
+  for: duration("0s", "7d").prefault("0s").describe("Drift that ends within this time is not sent."),
+});
+
+const token = z.strictObject({
+  name,
+  sha256: z
+    .string()
+    .regex(/^[0-9a-fA-F]{64}$/, "must be the token's SHA-256 in 64 hex digits, as `driftline admin token` prints it")
+    .toLowerCase(),
+  ...scope,
+});
+
+const oidc = z.strictObject({
+  issuer: httpUrl,
+  audience: text,
+  jwksUrl: httpUrl.optional().describe("The default is what the issuer's discovery document names."),
+  grants: z
+    .array(z.strictObject({ claim: text, value: text, ...scope }))
+    .min(1)
+    .describe("A token gets the scope of each grant whose claim has, or contains, the value."),
+});
+
+const access = z.strictObject({
+  tokens: section(z.array(token)),
+  oidc: section(oidc),
+  allowedHosts: section(z.array(text).describe("Host names that requests may use, beside those of loopback.")),
+  requestsPerMinute: z.int().positive().default(6_000).describe("For each client."),
+  maxSubscribers: z.int().positive().default(2_000).describe("Open event streams on each query replica."),
+});
+
+/** The shape of `driftline.yaml`. What one entry says of another is checked in `cross-checks.ts`. */
+export const fileSchema = z.strictObject({
+  clusters: section(z.array(cluster).describe("The default is the current context, or the in-cluster account.")),
+  applications: section(z.array(application).describe("Without this key, applications are discovered.")),
+  discover: section(z.array(z.enum(DISCOVERY_TOOLS)).describe("The default is all if applications is absent.")),
+  allowLocalRepositories: z
+    .boolean()
+    .default(false)
+    .describe("May a discovered application name a file:// repository?"),
+  pollInterval: duration("1s", "1d").prefault("1m").describe("How often repositories are asked for news."),
+  rules: section(rulesSchema),
+  retention: duration("1m", "36500d").prefault("90d").describe("How long history is kept."),
+  webhooks: section(z.array(webhook)),
+  access: section(access).transform((value) => value ?? access.parse({})),
+});
+
+export type ConfigFile = z.output<typeof fileSchema>;
+export type SourceEntry = z.output<typeof source>;

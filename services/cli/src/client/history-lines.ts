@@ -1,0 +1,129 @@
+import {
+  type Change,
+  describeResource,
+  type Episode,
+  type FieldChange,
+  type Gap,
+  type ResourceVersion,
+} from "@driftline/model";
+import { differenceLines } from "../report/resource-lines.ts";
+import { valueLines } from "../report/value-lines.ts";
+import { statusSpan, type View } from "../report/view.ts";
+import { bold, dim, indent, type Line, prose, type Span, type Tone, toned } from "../terminal/line.ts";
+import { table } from "../terminal/table.ts";
+import { formatDuration, formatTime } from "../terminal/words.ts";
+
+const CHANGE_TONES: { readonly [change in ResourceVersion["change"]]: Tone } = {
+  observed: "dim",
+  created: "green",
+  updated: "yellow",
+  deleted: "red",
+};
+
+export function episodeLines(episodes: readonly Episode[], view: View): Line[] {
+  const rows = table(
+    [
+      "OPENED",
+      "LASTED",
+      "ENDING",
+      "CLUSTER",
+      "APPLICATION",
+      "RESOURCE",
+      "STATUS",
+      "BY",
+      ...(view.wide ? [] : ["FIELDS"]),
+    ],
+    episodes.map(({ openedAt, closedAt, ending, cluster, application, resource, status, user, differences, gap }) => [
+      timeCell(openedAt, gap),
+      lasted(openedAt, closedAt, view),
+      closedAt === null ? toned("red", "open") : (ending ?? "-"),
+      cluster,
+      application,
+      describeResource(resource),
+      statusSpan(status),
+      user ?? distinct(differences.map((difference) => difference.user ?? difference.manager)),
+      view.wide ? "" : firstPath(differences),
+    ]),
+  );
+  const details = ({ differences, reason }: Episode): Line[] =>
+    differences.length > 0
+      ? differences.flatMap((difference) => differenceLines(difference, view))
+      : prose(reason, view.width, "", "dim");
+  return [...(view.wide ? withDetails(rows, episodes.map(details)) : rows), ...gapFootnote(episodes)];
+}
+
+export function changeLines(changes: readonly Change[], view: View): Line[] {
+  const rows = table(
+    ["TIME", "CLUSTER", "APPLICATION", "RESOURCE", "CHANGE", "BY", ...(view.wide ? [] : ["FIELDS"])],
+    changes.map(({ at, gap, cluster, applications, resource, change, user, manager, fields }) => [
+      timeCell(at, gap),
+      cluster,
+      distinct(applications),
+      describeResource(resource),
+      toned(CHANGE_TONES[change], change),
+      user ?? manager ?? "-",
+      view.wide ? "" : firstPath(fields),
+    ]),
+  );
+  const details = ({ fields, truncated }: Change): Line[] => [
+    ...fieldLines(fields, view),
+    ...(truncated ? [[dim("… cut short; `show APPLICATION kind/name --since TIME` has the whole")]] : []),
+  ];
+  return [...(view.wide ? withDetails(rows, changes.map(details)) : rows), ...gapFootnote(changes)];
+}
+
+export function versionLines(versions: readonly ResourceVersion[]): Line[] {
+  const rows = versions.map(({ at, gap, change, manager, user }) => [
+    // To the millisecond, so that --at and --since can name each version.
+    gap === null ? at : `${at}*`,
+    toned(CHANGE_TONES[change], change),
+    manager ?? "-",
+    user ?? "-",
+  ]);
+  return [...table(["TIME", "CHANGE", "MANAGER", "USER"], rows), ...gapFootnote(versions)];
+}
+
+export function gapLines(gaps: readonly Gap[], view: View): Line[] {
+  return table(
+    ["STARTED", "ENDED", "LASTED", "CLUSTER", "REASON"],
+    gaps.map(({ startedAt, endedAt, cluster, reason }) => [
+      formatTime(startedAt),
+      endedAt === null ? toned("red", "still blind") : formatTime(endedAt),
+      lasted(startedAt, endedAt, view),
+      cluster,
+      reason,
+    ]),
+  );
+}
+
+export function fieldLines(fields: readonly FieldChange[], view: View): Line[] {
+  return fields.flatMap(({ path, from, to }) => [
+    [bold(path)],
+    ...indent(2, valueLines(from, to, ["before", "after"], view.wide)),
+  ]);
+}
+
+function withDetails([heading = [], ...rows]: readonly Line[], details: readonly (readonly Line[])[]): Line[] {
+  return [heading, ...rows.flatMap((row, at) => [row, ...indent(4, details[at] ?? [])])];
+}
+
+function lasted(start: string, end: string | null, view: View): string {
+  return formatDuration((end === null ? view.now : Date.parse(end)) - Date.parse(start));
+}
+
+function timeCell(time: string, gap: string | null): Span {
+  return `${formatTime(time)}${gap === null ? "" : "*"}`;
+}
+
+function gapFootnote(items: readonly { readonly gap: string | null }[]): Line[] {
+  if (items.every(({ gap }) => gap === null)) return [];
+  return [[dim("* Found then, on regaining sight. It came about in the blind period before (history --gaps).")]];
+}
+
+function distinct(names: readonly (string | undefined)[]): string {
+  return [...new Set(names)].filter(Boolean).join(",") || "-";
+}
+
+function firstPath([first, ...others]: readonly { readonly path: string }[]): string {
+  return `${first?.path ?? ""}${others.length > 0 ? ` +${others.length}` : ""}`;
+}

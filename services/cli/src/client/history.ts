@@ -1,0 +1,63 @@
+import type { Change, Episode, Gap } from "@driftline/model";
+import type { HistoryFlags } from "../commands/client-commands.ts";
+import { viewOf } from "../report/view.ts";
+import { isDataFormat } from "../terminal/data.ts";
+import { escapeCharacter, UNPRINTABLE } from "../terminal/line.ts";
+import { OutputClosed, print } from "../terminal/output.ts";
+import { messageOf } from "../terminal/words.ts";
+import { ApiClient, clusterPath, type Query } from "./api-client.ts";
+import { findClusters } from "./find.ts";
+import { changeLines, episodeLines, gapLines } from "./history-lines.ts";
+import { presentList } from "./present.ts";
+
+const TABLE_ROWS = 50;
+
+export async function runHistory(application: string | undefined, flags: HistoryFlags): Promise<void> {
+  const { server, changes, gaps, limit, output, ...filters } = flags;
+  const { cluster, since, until } = filters;
+  const exporting = output === "csv" || output === "jsonl";
+  if (exporting && limit !== undefined)
+    throw new Error(`-o ${output} exports all that matches; narrow it with --since, not --limit`);
+  if (gaps && exporting) throw new Error(`--gaps has no ${output} form; use -o json`);
+  if (gaps && application !== undefined) throw new Error("gaps belong to a cluster, not an application; use --cluster");
+  if (since !== undefined && until !== undefined && since > until) throw new Error("--since is later than --until");
+
+  const api = new ApiClient(server);
+  const clusters = gaps || cluster !== undefined ? await findClusters(api, cluster) : [];
+  const query = { ...filters, application };
+  if (exporting) return download(api, changes ? "/changes" : "/drifts", { ...query, format: output });
+
+  const most = limit ?? (isDataFormat(output) ? Number.POSITIVE_INFINITY : TABLE_ROWS);
+  const view = viewOf(flags);
+  if (gaps) {
+    const pages = await Promise.all(
+      clusters.map(({ name }) => api.list<Gap>(`${clusterPath(name)}/gaps`, { since, until }, most)),
+    );
+    const all = pages
+      .flatMap(({ items }) => items)
+      .sort((left, right) => Date.parse(right.startedAt) - Date.parse(left.startedAt));
+    const page = {
+      items: all.slice(0, most),
+      next: all.length > most || pages.some(({ next }) => next !== null) ? "" : null,
+    };
+    return presentList(page, output, "No gaps found.", (items) => gapLines(items, view));
+  }
+  if (changes) {
+    const page = await api.list<Change>("/changes", query, most);
+    return presentList(page, output, "No changes found.", (items) => changeLines(items, view));
+  }
+  const page = await api.list<Episode>("/drifts", query, most);
+  return presentList(page, output, "No drift found.", (items) => episodeLines(items, view));
+}
+
+/** A file gets the server's bytes as they are; a terminal gets no control characters. */
+async function download(api: ApiClient, path: string, query: Query): Promise<void> {
+  const defuse = (chunk: string): string =>
+    chunk.replace(UNPRINTABLE, (found) => (found === "\n" ? found : found === "\r" ? "" : escapeCharacter(found)));
+  const response = await api.open(path, query);
+  try {
+    for await (const chunk of response) await print(process.stdout.isTTY ? defuse(chunk) : chunk);
+  } catch (error) {
+    throw error instanceof OutputClosed ? error : new Error(`the export is incomplete: ${messageOf(error)}`);
+  }
+}

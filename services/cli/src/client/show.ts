@@ -1,0 +1,99 @@
+import { didYouMean } from "@driftline/config/suggest";
+import { toYaml } from "@driftline/manifest";
+import {
+  type Change,
+  describeResource,
+  type Report,
+  type ResourceDiff,
+  type ResourceRef,
+  type ResourceState,
+  type ResourceVersion,
+  resourceKey,
+  resourcePath,
+} from "@driftline/model";
+import type { ShowFlags } from "../commands/client-commands.ts";
+import { applicationLines } from "../report/application-lines.ts";
+import type { View } from "../report/view.ts";
+import { viewOf } from "../report/view.ts";
+import { bold, dim, indent, type Line } from "../terminal/line.ts";
+import { formatMoment, formatTime } from "../terminal/words.ts";
+import { ApiClient, applicationPath, clusterPath } from "./api-client.ts";
+import { findCluster, matchResource } from "./find.ts";
+import { fieldLines, versionLines } from "./history-lines.ts";
+import { present, presentList } from "./present.ts";
+
+const MOST_CHANGES_SEARCHED = 100;
+
+export async function runShow(application: string, object: string | undefined, flags: ShowFlags): Promise<void> {
+  const { at, since, versions, explain, hidden, output } = flags;
+  if (object === undefined && (since !== undefined || versions)) {
+    throw new Error(`--since and --versions are about one object: show ${application} kind/name`);
+  }
+  const api = new ApiClient(flags.server);
+  const view = viewOf(flags);
+  const cluster = await findCluster(api, application, flags.cluster);
+  if (object === undefined) {
+    const report = await api.get<Report>(applicationPath(cluster, application), { at, explain, hidden });
+    const when = at === undefined ? "Last changed" : `As of ${formatTime(at)}; last changed`;
+    return present(report, output, () => [
+      ...applicationLines(report, view),
+      [],
+      [dim(`${when} ${formatMoment(report.observedAt, view.now)}`)],
+    ]);
+  }
+
+  const resource = await findResource(api, cluster, application, object, flags);
+  const path = `${clusterPath(cluster)}/resources/${resourcePath(resource)}`;
+  if (versions)
+    return presentList(await api.list<ResourceVersion>(`${path}/versions`), output, "No versions found.", versionLines);
+  if (since !== undefined) {
+    const diff = await api.get<ResourceDiff>(`${path}/diff`, { from: since, to: at });
+    return present(diff, output, () => diffLines(diff, view));
+  }
+  const state = await api.get<ResourceState>(path, { at });
+  return present(state, output, () => [
+    [dim(`# ${describeResource(resource)} on ${cluster}, ${describeVersion(state, view)}`)],
+    ...(state.object === null
+      ? []
+      : toYaml(state.object)
+          .trimEnd()
+          .split("\n")
+          .map((row) => [row])),
+  ]);
+}
+
+/** Among the application's objects, or else among those that it once had. */
+async function findResource(
+  api: ApiClient,
+  cluster: string,
+  application: string,
+  object: string,
+  flags: ShowFlags,
+): Promise<ResourceRef> {
+  const { resources } = await api.get<Report>(applicationPath(cluster, application), { at: flags.at, hidden: true });
+  const listed = matchResource(resources, object, flags.namespace);
+  if (listed) return listed;
+  const name = object.slice(object.indexOf("/") + 1);
+  const { items } = await api.list<Change>("/changes", { cluster, application, name }, MOST_CHANGES_SEARCHED);
+  const past = new Map(items.map(({ resource }) => [resourceKey(resource), resource]));
+  const former = matchResource([...past.values()], object, flags.namespace);
+  if (former) return former;
+  const spellings = resources.map((resource) => `${resource.kind.toLowerCase()}/${resource.name}`);
+  const hint = spellings.includes(object) ? ` in namespace ${flags.namespace}` : didYouMean(object, spellings);
+  throw new Error(`${application} has no ${object}${hint}`);
+}
+
+function describeVersion({ change, at, user, manager }: ResourceVersion, view: View): string {
+  const who = user ?? manager;
+  return `${change} ${formatMoment(at, view.now)}${who === null ? "" : ` by ${who}`}`;
+}
+
+function diffLines({ from, to, fields }: ResourceDiff, view: View): Line[] {
+  return [
+    [bold(describeResource(to.resource)), dim(`  on ${to.cluster}`)],
+    [dim(`before: ${from === null ? "not yet seen" : describeVersion(from, view)}`)],
+    [dim(`after:  ${describeVersion(to, view)}`)],
+    ...(fields.length > 0 ? [[], ...indent(2, fieldLines(fields, view))] : []),
+    ...(from?.hash === to.hash ? [[], ["No difference."]] : []),
+  ];
+}

@@ -1,0 +1,175 @@
+import { DRIFT_STATUSES, type DriftStatus, SYNC_STATUSES, type SyncStatus } from "@driftline/model";
+import { type Command, Option } from "commander";
+import { moment, outputOption, serverOption, wholeNumber, withExamples } from "./options.ts";
+
+export interface ClientFlags {
+  readonly server: string;
+  readonly cluster?: string;
+}
+
+export interface StatusFlags extends ClientFlags {
+  readonly sync?: SyncStatus;
+  readonly groups?: boolean;
+  readonly unmanaged?: boolean;
+  readonly output?: "json" | "yaml" | "wide";
+}
+
+export interface HistoryFlags extends ClientFlags {
+  readonly changes?: boolean;
+  readonly gaps?: boolean;
+  readonly since?: string;
+  readonly until?: string;
+  readonly namespace?: string;
+  readonly kind?: string;
+  readonly name?: string;
+  readonly manager?: string;
+  readonly user?: string;
+  readonly status?: DriftStatus;
+  readonly open?: boolean;
+  readonly limit?: number;
+  readonly output?: "json" | "yaml" | "wide" | "csv" | "jsonl";
+}
+
+export interface TreeFlags extends ClientFlags {
+  readonly at?: string;
+  readonly output?: "json" | "yaml" | "wide";
+}
+
+export interface ShowFlags extends TreeFlags {
+  readonly namespace?: string;
+  readonly since?: string;
+  readonly versions?: boolean;
+  readonly explain?: boolean;
+  readonly hidden?: boolean;
+  readonly suggestRules?: boolean;
+}
+
+export interface WatchFlags extends ClientFlags {
+  readonly type?: string;
+  readonly after?: number;
+  readonly output?: "json" | "wide";
+}
+
+const TIMES =
+  "A <time> is how long ago (90m, 2h, 7d), a date, or a time such as 2026-03-01T03:00Z. The default zone is UTC.";
+
+export function addClientCommands(program: Command): void {
+  const client = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .addOption(serverOption())
+      .option("--cluster <name>", "only this cluster");
+  addStatus(client("status", "list clusters and applications, worst first"));
+  addHistory(client("history", "list drift or changes, newest first"));
+  addShow(client("show", "show an application's report or an object, now or as it was"));
+  addTree(client("tree", "show an application's objects under their owners"));
+  addWatch(client("watch", "follow events as they happen"));
+}
+
+function addStatus(command: Command): void {
+  command
+    .argument("[search]", "a part of an application's name")
+    .addOption(new Option("--sync <status>", "only applications in this state").choices(SYNC_STATUSES))
+    .addOption(
+      new Option("--groups", "list open drift that is alike across the fleet").conflicts(["sync", "unmanaged"]),
+    )
+    .addOption(new Option("--unmanaged", "list objects that a person made and no application has").conflicts("sync"))
+    .addOption(outputOption(["json", "yaml", "wide"]))
+    .action(async (search: string | undefined, flags: StatusFlags) => {
+      await (await import("../client/status.ts")).runStatus(search, flags);
+    });
+  withExamples(command, {
+    "The fleet": "$0 status",
+    "What has drifted on one cluster": "$0 status --cluster prod-eu --sync OutOfSync",
+  });
+}
+
+function addHistory(command: Command): void {
+  const objectFilters = ["changes", "namespace", "kind", "name", "manager", "user", "status", "open"];
+  command
+    .argument("[application]")
+    .addOption(new Option("--changes", "list every change, drift or not").conflicts(["open", "status"]))
+    .addOption(new Option("--gaps", "list the periods in which changes could go unseen").conflicts(objectFilters))
+    .option("--since <time>", "from this time", moment)
+    .option("--until <time>", "up to this time", moment)
+    .option("-n, --namespace <name>", "only objects in this namespace")
+    .option("--kind <kind>", "only objects of this kind, such as Deployment")
+    .option("--name <name>", "only objects of this name")
+    .option("--manager <name>", "only writes by this field manager, such as kubectl-edit")
+    .option("--user <name>", "only writes by this person, as the audit log names them")
+    .addOption(new Option("--status <status>", "only this kind of drift").choices(DRIFT_STATUSES))
+    .option("--open", "only drift that has not ended")
+    .addOption(
+      new Option("--limit <count>", "at most this many (default: 50 in a table, else all)").argParser(
+        wholeNumber(1, 1e9),
+      ),
+    )
+    .addOption(outputOption(["json", "yaml", "wide", "csv", "jsonl"]))
+    .action(async (application: string | undefined, flags: HistoryFlags) => {
+      await (await import("../client/history.ts")).runHistory(application, flags);
+    });
+  withExamples(
+    command,
+    {
+      "What changed in the last two hours, field by field": "$0 history --changes --since 2h -o wide",
+      "An application's drift that is still open": "$0 history shop --open",
+      "Who changed production last quarter, in a file":
+        "$0 history --changes --cluster prod-eu --since 2026-01-01 --until 2026-04-01 -o csv > q1.csv",
+    },
+    TIMES,
+  );
+}
+
+function addShow(command: Command): void {
+  command
+    .argument("<application>")
+    .argument("[kind/name]", "one of its objects, such as deployment/web")
+    .option("--at <time>", "as it was then", moment)
+    .option("-n, --namespace <name>", "the object's namespace, where two have the same name")
+    .option("--since <time>", "show how the object changed from then to now, or to --at", moment)
+    .addOption(new Option("--versions", "list the object's versions").conflicts(["since", "at"]))
+    .option("--explain", "also show the differences that do not count, and why")
+    .option("--hidden", "also show the objects that a rule hides")
+    .option("--suggest-rules", "show the narrowest rule that would accept each difference")
+    .addOption(outputOption(["json", "yaml", "wide"]))
+    .action(async (application: string, object: string | undefined, flags: ShowFlags) => {
+      await (await import("../client/show.ts")).runShow(application, object, flags);
+    });
+  withExamples(
+    command,
+    {
+      "The report as it stood at three": "$0 show shop --at 2026-03-01T03:00Z",
+      "An object as it was yesterday": "$0 show shop deployment/web --at 1d",
+      "How it has changed since": "$0 show shop deployment/web --since 1d",
+    },
+    TIMES,
+  );
+}
+
+function addTree(command: Command): void {
+  command
+    .argument("<application>")
+    .option("--at <time>", "as it was then", moment)
+    .addOption(outputOption(["json", "yaml", "wide"]))
+    .action(async (application: string, flags: TreeFlags) => {
+      await (await import("../client/tree.ts")).runTree(application, flags);
+    });
+  withExamples(command, { "With the reason for each verdict": "$0 tree shop -o wide" }, TIMES);
+}
+
+function addWatch(command: Command): void {
+  command
+    .argument("[application]")
+    .option("--type <type>", "only events of this type, such as driftline.sync.changed")
+    .option("--after <id>", "begin after this event, rather than now", wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .addOption(outputOption(["json", "wide"]))
+    .action(async (application: string | undefined, flags: WatchFlags) => {
+      await (await import("../client/watch.ts")).runWatch(application, flags);
+    });
+  withExamples(
+    command,
+    { "One application": "$0 watch shop", "A CloudEvent to a line": "$0 watch --type driftline.sync.changed -o json" },
+    "After a lost connection it resumes where it was, so it misses no event.",
+  );
+}

@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import { type KubeFlags, outputOption, repeated, withExamples, withKubeOptions } from "./options.ts";
+
+const FORMATS = ["json", "yaml", "wide", "markdown", "junit"] as const;
+
+export interface DiffFlags extends KubeFlags {
+  readonly filename?: readonly string[];
+  readonly live?: readonly string[];
+  readonly name?: string;
+  readonly namespace?: string;
+  readonly cluster?: readonly string[];
+  readonly explain?: boolean;
+  readonly suggestRules?: boolean;
+  readonly output?: (typeof FORMATS)[number];
+}
+
+export function addDiffCommand(program: Command): void {
+  const diff = program
+    .command("diff")
+    .summary("compare clusters with their sources, once, with no servers")
+    .description(
+      "Compare clusters with their sources, once, with no servers. With no configuration, it finds the current " +
+        "context's Argo CD, Flux and Helm applications.",
+    )
+    .argument("[application...]", "names or globs (default: all)")
+    .option("-f, --filename <path>", "compare this file, folder or kustomization; - is stdin (repeatable)", repeated)
+    .option("--name <application>", "with -f: what to call it; a configured application lends its rules")
+    .option("--live <file>", "with -f: compare with this `kubectl get -o yaml` dump, offline (repeatable)", repeated)
+    .option("-n, --namespace <name>", "with -f: for objects that name none; else only that namespace's applications")
+    .option("--cluster <glob>", "only these clusters (repeatable)", repeated)
+    .option("--explain", "also show the differences that do not count, and why")
+    .option("--suggest-rules", "show the narrowest rule that would accept each difference")
+    .addOption(outputOption(FORMATS));
+  withKubeOptions(diff).action(async (names: string[], flags: DiffFlags) => {
+    await (await import("../diff/run-diff.ts")).runDiff(names, flags);
+  });
+  withExamples(
+    diff,
+    {
+      "Every application in the current context, or in ./driftline.yaml": "$0 diff",
+      "One application, with what was dismissed and why": "$0 diff shop --explain",
+      "A chart as it renders now": "helm template shop ./chart | $0 diff -f - -n shop",
+      Offline: "$0 diff -f ./shop -n shop --live dump.yaml",
+    },
+    "Exit code: 0 in sync, 1 drifted, 2 an error or anything Unknown (even beside drift).",
+  );
+}

@@ -1,0 +1,73 @@
+import { parseDuration } from "@driftline/config/duration";
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export const DEFAULT_PORT = 8080;
+
+export function outputOption(formats: readonly string[]): Option {
+  return new Option("-o, --output <format>", "output format").choices(formats);
+}
+
+export function configOption(): Option {
+  return new Option("--config <file>", "configuration (default: ./driftline.yaml, if it is there)").env(
+    "DRIFTLINE_CONFIG",
+  );
+}
+
+export function serverOption(): Option {
+  return new Option("-s, --server <url>", "a running Driftline; DRIFTLINE_TOKEN holds its token")
+    .env("DRIFTLINE_SERVER")
+    .default(`http://127.0.0.1:${DEFAULT_PORT}`);
+}
+
+export interface KubeFlags {
+  readonly config?: string;
+  readonly kubeconfig?: string;
+  readonly context?: string;
+}
+
+export function withKubeOptions(command: Command): Command {
+  return command
+    .addOption(configOption())
+    .option("--kubeconfig <file>", "kubeconfig, for clusters that name none (default: KUBECONFIG, or ~/.kube/config)")
+    .option("--context <name>", "the kubeconfig's context to use");
+}
+
+/** A help section of commands, each under a comment that says what it does. */
+export function withExamples(command: Command, examples: Readonly<Record<string, string>>, notes = ""): Command {
+  return command.addHelpText("after", () => {
+    let root = command;
+    while (root.parent) root = root.parent;
+    const rows = Object.entries(examples).map(([what, line]) => `  # ${what}\n  ${line.replace("$0", root.name())}`);
+    return `${notes && `\n${notes}\n`}\nExamples:\n${rows.join("\n\n")}`;
+  });
+}
+
+export function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(least: number, most: number): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:\d\d)?)?$/i;
+
+/** An RFC 3339 time from `2h` (that long ago), a date or a time. With no zone it is UTC, as all printed times are. */
+export function parseMoment(value: string, now: number): string {
+  const ago = parseDuration(value);
+  if (ago !== undefined) return new Date(Math.max(now - ago, 0)).toISOString();
+  const [, date, time = "00:00", zone = "Z"] = DATE_AND_TIME.exec(value) ?? [];
+  const instant = new Date(`${date}T${time}${zone}`);
+  // `Date` reads February 30 as a day in March.
+  if (date && !Number.isNaN(instant.getTime()) && new Date(date).toISOString().startsWith(date)) {
+    return instant.toISOString();
+  }
+  throw new InvalidArgumentError("Give how long ago (90m, 2h, 7d), a date (2026-03-01) or a time (2026-03-01T03:00Z).");
+}
+
+export function moment(value: string): string {
+  return parseMoment(value, Date.now());
+}

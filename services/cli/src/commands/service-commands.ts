@@ -1,0 +1,191 @@
+import { type Command, Option } from "commander";
+import { configFileOf, kubeconfigOf } from "../settings.ts";
+import {
+  configOption,
+  DEFAULT_PORT,
+  type KubeFlags,
+  repeated,
+  wholeNumber,
+  withExamples,
+  withKubeOptions,
+} from "./options.ts";
+
+const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
+
+export interface ListenFlags {
+  readonly host: string;
+  readonly port: number;
+  readonly logLevel: (typeof LOG_LEVELS)[number];
+}
+
+export interface HooksFlags {
+  readonly hooksPort?: number;
+  readonly hooksCert?: string;
+  readonly hooksKey?: string;
+}
+
+export interface CollectorFlags extends ListenFlags, KubeFlags, HooksFlags {
+  readonly name: string;
+  readonly cacheDir?: string;
+}
+
+export interface QueryFlags extends ListenFlags {
+  readonly config?: string;
+  readonly migrate?: boolean;
+  readonly allowUnauthenticated?: boolean;
+}
+
+export interface TokenFlags {
+  readonly cluster?: readonly string[];
+  readonly application?: readonly string[];
+  readonly output?: "json";
+}
+
+interface UpFlags extends ListenFlags, KubeFlags, HooksFlags {
+  readonly dataDir?: string;
+  readonly demo: boolean;
+  readonly allowUnauthenticated: boolean;
+}
+
+const NATS_HELP = `  NATS_URL                      nats://[user:password@]host:4222 or tls://…; commas between several
+  NATS_CREDS                    a .creds file
+  NATS_CA, NATS_CERT, NATS_KEY  files for TLS
+  DRIFTLINE_NATS_REPLICAS       copies of each stream, 1 to 5
+  DRIFTLINE_NATS_MAX_BYTES      the size of the observation log, such as 2Gi
+  DRIFTLINE_INSTANCE            a name that outlives the process, so that a restart keeps its leases`;
+const DATABASE_HELP = "  DATABASE_URL                  postgres://user:password@host:5432/database";
+const COLLECTOR_HELP = `  DRIFTLINE_SECRET_KEY          the fleet's key for hashing secret values
+  DRIFTLINE_AUDIT_TOKEN         opens /hooks/audit/<cluster> to this bearer token
+  DRIFTLINE_PUSH_SECRET         opens /hooks/git to pushes that are signed with it`;
+
+function withEnvironment(command: Command, ...rows: readonly string[]): Command {
+  return command.addHelpText(
+    "after",
+    `\nEnvironment (a URL, key, token or secret may be in the file that NAME_FILE names):\n${rows.join("\n")}`,
+  );
+}
+
+/** Not DRIFTLINE_PORT: Kubernetes sets that in every Pod beside a Service named driftline. */
+function withListening(command: Command, port: number, what: string): Command {
+  return command
+    .addOption(new Option("--host <address>", "where to listen").env("DRIFTLINE_LISTEN_HOST").default("127.0.0.1"))
+    .addOption(
+      new Option("--port <number>", `for ${what}`)
+        .env("DRIFTLINE_LISTEN_PORT")
+        .argParser(wholeNumber(0, 65_535))
+        .default(port),
+    )
+    .addOption(
+      new Option("--log-level <level>", "the least to log")
+        .choices(LOG_LEVELS)
+        .env("DRIFTLINE_LOG_LEVEL")
+        .default("info"),
+    );
+}
+
+function withHooks(command: Command): Command {
+  return command
+    .option(
+      "--hooks-port <number>",
+      "also serve /hooks/ over TLS here, as an API server's audit webhook needs",
+      wholeNumber(1, 65_535),
+    )
+    .option("--hooks-cert <file>", "the certificate for --hooks-port")
+    .option("--hooks-key <file>", "its private key");
+}
+
+function unauthenticatedOption(): Option {
+  return new Option("--allow-unauthenticated", "listen beyond loopback with no token or issuer configured").default(
+    false,
+  );
+}
+
+export function addUpCommand(program: Command): void {
+  const up = program
+    .command("up")
+    .description("watch without end: all the services, with history, events and the web page")
+    .option("--data-dir <folder>", "where history is kept")
+    .option("--demo", "replay a recording of two clusters, and read none of yours", false);
+  withHooks(
+    withListening(withKubeOptions(up), DEFAULT_PORT, "the page and the API").addOption(unauthenticatedOption()),
+  );
+  up.action(async (flags: UpFlags) => {
+    const { runUp } = await import("../up/run-up.ts");
+    await runUp({ ...flags, config: flags.demo ? undefined : configFileOf(flags), kubeconfig: kubeconfigOf(flags) });
+  });
+  withExamples(
+    up,
+    { "The current context": "$0 up", "A look around, with no cluster": "$0 up --demo" },
+    "It starts its own NATS and Postgres, unless NATS_URL and DATABASE_URL name yours.",
+  );
+}
+
+export function addServiceCommands(program: Command): void {
+  const collector = program
+    .command("collector")
+    .description("watch clusters and sources, and publish what is seen")
+    .addOption(
+      new Option("--name <name>", "tells its applications from another collector's; a standby has the same")
+        .env("DRIFTLINE_COLLECTOR_NAME")
+        .default("default"),
+    )
+    .option("--cache-dir <folder>", "where Git repositories and charts are kept (default: a temporary folder)");
+  withHooks(withListening(withKubeOptions(collector), DEFAULT_PORT + 1, "health, metrics and hooks"));
+  withEnvironment(collector, NATS_HELP, COLLECTOR_HELP).action(async (flags: CollectorFlags) => {
+    await (await import("../serve/run-collector.ts")).runCollector(flags);
+  });
+
+  const reconciler = program.command("reconciler").description("judge what collectors publish");
+  // Its rules come by way of the collectors. It takes the flag so that one command line serves all three services.
+  reconciler.addOption(configOption().hideHelp());
+  withListening(reconciler, DEFAULT_PORT + 2, "health and metrics");
+  withEnvironment(reconciler, NATS_HELP).action(async (flags: ListenFlags) => {
+    await (await import("../serve/run-reconciler.ts")).runReconciler(flags);
+  });
+
+  const query = program
+    .command("query")
+    .description("keep history, and serve the API, events and the web page")
+    .addOption(configOption())
+    .option("--migrate", "bring the schema up to date, rather than wait for `migrate`");
+  withListening(query, DEFAULT_PORT, "the page and the API").addOption(unauthenticatedOption());
+  withEnvironment(query, NATS_HELP, DATABASE_HELP).action(async (flags: QueryFlags) => {
+    await (await import("../serve/run-query.ts")).runQuery(flags);
+  });
+
+  const migrate = program.command("migrate").description("bring the database's schema up to date");
+  withEnvironment(migrate.addOption(configOption().hideHelp()), DATABASE_HELP).action(async () => {
+    await (await import("../serve/run-database.ts")).runMigrate();
+  });
+
+  addAdminCommands(program.command("admin").description("rebuild history's projections, and make credentials"));
+}
+
+function addAdminCommands(admin: Command): void {
+  const rebuild = admin.command("rebuild").description("remake every projection from the record");
+  withEnvironment(rebuild.addOption(configOption().hideHelp()), DATABASE_HELP).action(async () => {
+    await (await import("../serve/run-database.ts")).runRebuild();
+  });
+
+  const token = admin
+    .command("token")
+    .description("make an access token, and the entry for driftline.yaml that holds its hash")
+    .argument("<name>", "whose it is")
+    .option("--cluster <glob>", "limit it to these clusters (repeatable)", repeated)
+    .option("--application <glob>", "limit it to these applications (repeatable)", repeated)
+    .addOption(new Option("-o, --output <format>", "output format").choices(["json"]))
+    .action(async (name: string, flags: TokenFlags) => {
+      await (await import("../serve/make-token.ts")).runToken(name, flags);
+    });
+  withExamples(token, {
+    "For one team's applications in production": "$0 admin token shop-team --cluster 'prod-*' --application shop",
+  });
+
+  admin
+    .command("nats-permissions")
+    .description("print the NATS permissions of an agent that may speak for one cluster alone")
+    .argument("<cluster>")
+    .action(async (cluster: string) => {
+      await (await import("../serve/nats-permissions.ts")).runNatsPermissions(cluster);
+    });
+}

@@ -1,0 +1,61 @@
+import { Argument, type Command, Option } from "commander";
+import { configFileOf } from "../settings.ts";
+import { print } from "../terminal/output.ts";
+import { configOption, type KubeFlags, outputOption, withExamples, withKubeOptions } from "./options.ts";
+
+const SHELLS = ["bash", "zsh", "fish"] as const;
+export type Shell = (typeof SHELLS)[number];
+
+export interface DoctorFlags extends KubeFlags {
+  readonly server?: string;
+  readonly output?: "json" | "yaml";
+}
+
+export function addSetupCommands(program: Command): void {
+  withKubeOptions(program.command("doctor").description("check the configuration, rights, programs and connections"))
+    .addOption(new Option("-s, --server <url>", "also check this running Driftline").env("DRIFTLINE_SERVER"))
+    .addOption(outputOption(["json", "yaml"]))
+    .addHelpText("after", "\nIt only reads. Exit code: 0 if nothing failed, else 2.")
+    .action(async (flags: DoctorFlags) => {
+      await (await import("../doctor/run-doctor.ts")).runDoctor(flags);
+    });
+
+  const config = program.command("config").description("check driftline.yaml, or print its JSON Schema");
+  config
+    .command("check")
+    .description("check the file, and connect to nothing")
+    .addOption(configOption())
+    .action(async (flags: { readonly config?: string }) => {
+      await (await import("../doctor/check-config.ts")).runConfigCheck(configFileOf(flags));
+    });
+  config
+    .command("schema")
+    .description("print the JSON Schema, for editors")
+    .action(async () => {
+      const { jsonSchema } = await import("@driftline/config");
+      await print(`${JSON.stringify(jsonSchema(), undefined, 2)}\n`);
+    });
+
+  const completion = program
+    .command("completion")
+    .description("print the script that completes commands in a shell")
+    .addArgument(new Argument("<shell>").choices(SHELLS))
+    .action(async (shell: Shell) => print((await import("../completion/scripts.ts")).COMPLETION_SCRIPTS[shell]));
+  withExamples(completion, {
+    "In ~/.bashrc": "source <($0 completion bash)",
+    "In ~/.zshrc, after compinit": "source <($0 completion zsh)",
+    "In ~/.config/fish/config.fish": "$0 completion fish | source",
+  });
+
+  program
+    .command("__complete", { hidden: true })
+    .argument("[word...]")
+    .action(async (words: string[]) => {
+      const { complete } = await import("../completion/complete.ts");
+      await print(
+        complete(program, words)
+          .map(({ word, description }) => `${word}\t${description}\n`)
+          .join(""),
+      );
+    });
+}

@@ -1,0 +1,151 @@
+import { join } from "node:path";
+import { type OnceOptions, observeDump, observeOnce } from "@driftline/collector/once";
+import { loadConfig } from "@driftline/config";
+import type { Config } from "@driftline/model";
+import { loadJq, matchesAnyGlob, mergeRules } from "@driftline/rules";
+import { cacheFolder } from "@driftline/servers";
+import type { DiffFlags } from "../commands/diff-command.ts";
+import { junitReport } from "../report/junit-report.ts";
+import { markdownReport } from "../report/markdown-report.ts";
+import { exitCodeOf, type Outcome } from "../report/outcome.ts";
+import { textReport } from "../report/text-report.ts";
+import { viewOf } from "../report/view.ts";
+import { configFileOf, kubeconfigOf } from "../settings.ts";
+import { formatData, isDataFormat } from "../terminal/data.ts";
+import { dim } from "../terminal/line.ts";
+import { print, printLines, tell } from "../terminal/output.ts";
+import { showProgress } from "../terminal/progress.ts";
+import { counted } from "../terminal/words.ts";
+import { FleetFold } from "./fleet-fold.ts";
+import { describePaths, nameAfter, readObjects, STDIN } from "./read-input.ts";
+import { clustersOfContext, narrowConfig, narrowOutcome } from "./selection.ts";
+
+export async function runDiff(names: readonly string[], flags: DiffFlags): Promise<void> {
+  checkUsage(names, flags);
+  const file = configFileOf(flags);
+  if (file !== undefined && !flags.config) tell([dim(`Using ./${file}`)]);
+  const config = await loadConfig(file);
+  const outcome = flags.filename
+    ? await judgeManifests(config, flags.filename, flags)
+    : await judgeApplications(config, names, flags);
+  // Set first, so that it stands even if the reader closes the pipe.
+  process.exitCode = exitCodeOf(outcome);
+  await printOutcome(outcome, flags);
+  if (outcome.applications.length === 0 && process.exitCode === 0) {
+    tell([dim("No application was found. List yours in driftline.yaml, or compare manifests with -f PATH.")]);
+  }
+}
+
+function checkUsage(names: readonly string[], flags: DiffFlags): void {
+  const { filename, live, name, cluster, context, kubeconfig, output } = flags;
+  if (filename && names.length > 0) {
+    throw new Error(
+      `unexpected argument ${JSON.stringify(names[0])}: repeat -f for each path, and name the application with --name`,
+    );
+  }
+  if (!filename && live) throw new Error("--live needs -f, with the manifests to compare the dump with");
+  if (!filename && name !== undefined) throw new Error(`--name goes with -f; for one application, run diff ${name}`);
+  if (live && (cluster || context !== undefined || kubeconfig !== undefined)) {
+    throw new Error("--live reads no cluster, so it does not go with --cluster, --context or --kubeconfig");
+  }
+  if (cluster && context !== undefined) throw new Error("give --cluster or --context, not both");
+  if ([...(filename ?? []), ...(live ?? [])].filter((path) => path === STDIN).length > 1) {
+    throw new Error("stdin can be read only once");
+  }
+  if (flags.suggestRules && isDataFormat(output)) throw new Error(`--suggest-rules does not go with -o ${output}`);
+}
+
+async function judgeApplications(config: Config, names: readonly string[], flags: DiffFlags): Promise<Outcome> {
+  const { context, namespace } = flags;
+  let clusters = flags.cluster ?? [];
+  if (context !== undefined && config.clusters.length > 0) {
+    clusters = clustersOfContext(config, context);
+    if (clusters.length === 0) {
+      throw new Error(`no configured cluster has the context ${JSON.stringify(context)}; choose one with --cluster`);
+    }
+  }
+  const outcome = await observe(narrowConfig(config, clusters), flags);
+  return narrowOutcome(outcome, { applications: names, clusters, namespace });
+}
+
+async function judgeManifests(config: Config, paths: readonly string[], flags: DiffFlags): Promise<Outcome> {
+  const objects = await readObjects(paths);
+  // The command that feeds a pipe may have failed, and nothing compared with anything is "in sync".
+  if (objects.length === 0) throw new Error(`no objects in ${describePaths(paths)}`);
+  const namesake = config.applications.find(({ name }) => name === flags.name);
+  const manifests = {
+    name: flags.name ?? nameAfter(paths[0] ?? STDIN),
+    namespace: flags.namespace ?? namesake?.namespace,
+    source: describePaths(paths),
+    objects,
+  };
+  const rules = mergeRules(config.rules, namesake?.rules ?? {});
+
+  let outcome: Outcome;
+  if (flags.live) {
+    const [live, fold] = [await readObjects(flags.live), new FleetFold(await loadJq())];
+    const { caveats } = await observeDump({ cluster: "dump", manifests, live, rules, sinkFor: fold.sinkFor });
+    outcome = fold.outcome({ explain: flags.explain }, caveats);
+  } else {
+    const clusters = clustersForManifests(config, namesake?.clusters, flags);
+    outcome = await observe({ ...config, clusters, rules, applications: [], discover: [] }, flags, manifests);
+  }
+  // Other applications were not read, so their objects would seem unmanaged and their rules unused.
+  return {
+    ...narrowOutcome(outcome, { applications: [], clusters: flags.cluster ?? [] }),
+    unmanaged: [],
+    unusedRules: [],
+  };
+}
+
+/** As with kubectl, manifests go to the context that is named, whether or not the configuration has it. */
+function clustersForManifests(
+  config: Config,
+  placed: readonly string[] | undefined,
+  flags: DiffFlags,
+): Config["clusters"] {
+  const { cluster, context } = flags;
+  if (cluster) return narrowConfig({ ...config, discover: [] }, cluster).clusters;
+  if (context === undefined) return config.clusters.filter(({ name }) => matchesAnyGlob(placed, name));
+  const names = clustersOfContext(config, context);
+  return config.clusters.filter(({ name }) => names.includes(name));
+}
+
+async function observe(config: Config, flags: DiffFlags, manifests?: OnceOptions["manifests"]): Promise<Outcome> {
+  const fold = new FleetFold(await loadJq());
+  const progress = showProgress("Connecting");
+  try {
+    await observeOnce({
+      config,
+      manifests,
+      kubeconfig: kubeconfigOf(flags),
+      context: flags.context,
+      cacheDir: join(cacheFolder(), "sources"),
+      sinkFor: fold.sinkFor,
+      onProgress: ({ kinds, objects, applications }) =>
+        progress.update(
+          `Read ${kinds.done} of ${counted(kinds.total, "kind")}, ${counted(objects, "object")}, ${counted(applications, "application")}`,
+        ),
+    });
+    return fold.outcome({ explain: flags.explain });
+  } finally {
+    progress.end();
+  }
+}
+
+function printOutcome(outcome: Outcome, flags: DiffFlags): Promise<void> {
+  const view = viewOf(flags);
+  const unwrapped = { ...view, width: Number.POSITIVE_INFINITY };
+  switch (flags.output) {
+    case "json":
+    case "yaml":
+      return print(formatData(outcome, flags.output));
+    case "markdown":
+      return print(markdownReport(outcome, unwrapped));
+    case "junit":
+      return print(junitReport(outcome, unwrapped));
+    case "wide":
+    case undefined:
+      return printLines(textReport(outcome, view));
+  }
+}

@@ -1,0 +1,170 @@
+import {
+  type Collection,
+  type ContextSelector,
+  currentVersion,
+  type DiscoveredKind,
+  discover,
+  fetchSchemaIndex,
+  fetchVersion,
+  hasStatus,
+  KubeClient,
+  KubeconfigError,
+  limiter,
+  loadContext,
+  WatchLost,
+  watch,
+} from "@driftline/kube";
+import type { ClusterConfig, Config } from "@driftline/model";
+import { excludesKind, mergeRules } from "@driftline/rules";
+import { counted, messageOf } from "../terminal/words.ts";
+import { type Check, failed, ok, someOf, warning } from "./check.ts";
+
+const PROBES_AT_ONCE = 12;
+const PROBE_TIMEOUT_MS = 15_000;
+
+/** Rights are found by using them, since asking the server (a SelfSubjectAccessReview) takes a POST. */
+export async function checkCluster(
+  config: Config,
+  cluster: ClusterConfig | undefined,
+  selector: ContextSelector,
+): Promise<Check[]> {
+  let subject = cluster ? `cluster ${cluster.name}` : "cluster";
+  if (cluster?.agent) return [ok(subject, "an agent watches it; run doctor there")];
+  try {
+    const context = await loadContext(selector);
+    const name = cluster?.name ?? context.name;
+    subject = `cluster ${name}`;
+    const client = new KubeClient(selector);
+    const version = await fetchVersion(client);
+    const { kinds, failedGroups } = await discover(client);
+    const { exclusions = [] } = mergeRules(config.rules, cluster?.rules ?? {});
+    const wanted = kinds.filter(
+      (kind) => isWatched(kind) && !exclusions.some((rule) => excludesKind(rule, name, kind)),
+    );
+    const namespaces = cluster?.namespaces ?? (context.namespace === undefined ? [] : [context.namespace]);
+    return [
+      ok(subject, `Kubernetes ${version ?? "of an unknown version"} at ${new URL(context.server).origin}`),
+      ...failedGroups.map(({ reason }) =>
+        warning(subject, reason, "Mend or delete that APIService: kubectl get apiservices."),
+      ),
+      ...(await checkSchemas(subject, client)),
+      ...(await checkRights(subject, client, wanted, namespaces)),
+    ];
+  } catch (error) {
+    return [failed(subject, messageOf(error), remedyFor(error))];
+  }
+}
+
+function remedyFor(error: unknown): string {
+  if (error instanceof KubeconfigError) return "Check the kubeconfig and its context: kubectl config get-contexts.";
+  if (hasStatus(error, 401)) return "The credentials were refused. Log in again, or renew the token.";
+  if (hasStatus(error, 403)) return "Bind the account to the ClusterRole system:discovery.";
+  return "Check the server's address, the network and any proxy: kubectl version.";
+}
+
+function isWatched({ verbs }: DiscoveredKind): boolean {
+  return verbs.includes("list") && verbs.includes("watch");
+}
+
+function checkSchemas(subject: string, client: KubeClient): Promise<Check[]> {
+  return fetchSchemaIndex(client).then(
+    () => [],
+    (error: unknown) => [
+      warning(
+        subject,
+        `its OpenAPI schemas cannot be read: ${messageOf(error)}`,
+        "Allow get on the nonResourceURLs /openapi/*.",
+      ),
+    ],
+  );
+}
+
+async function checkRights(
+  subject: string,
+  client: KubeClient,
+  kinds: readonly DiscoveredKind[],
+  namespaces: readonly string[],
+): Promise<Check[]> {
+  const limit = limiter(PROBES_AT_ONCE);
+  const results = await Promise.all(
+    kinds.map(async (kind) => ({ kind, right: await limit(() => rightTo(client, kind, namespaces)) })),
+  );
+  const having = (right: Right): string[] =>
+    results
+      .filter((result) => result.right === right)
+      .map(({ kind }) => [kind.plural, kind.group].filter(Boolean).join("."));
+  const [whole, local, listOnly, none, broken] = [
+    having("all"),
+    having("namespaces"),
+    having("list"),
+    having("none"),
+    having("error"),
+  ];
+  const grant =
+    "Bind the account to a ClusterRole with get, list and watch on them, or leave them out with rules.exclusions.";
+  if (none.length === kinds.length) {
+    return [
+      failed(
+        subject,
+        "this account may list nothing",
+        `${grant} If it has rights in some namespaces, name them in clusters[].namespaces.`,
+      ),
+    ];
+  }
+  const unless = (names: readonly string[], check: Check): Check[] => (names.length === 0 ? [] : [check]);
+  return [
+    ...unless(
+      whole,
+      ok(subject, `may list and watch ${whole.length} of ${counted(kinds.length, "kind")} in every namespace`),
+    ),
+    ...unless(local, ok(subject, `may list and watch ${counted(local.length, "kind")} in ${someOf(namespaces)}`)),
+    ...unless(
+      listOnly,
+      warning(
+        subject,
+        `may list but not watch ${someOf(listOnly)}`,
+        `\`diff\` works, but \`up\` cannot follow them. ${grant}`,
+      ),
+    ),
+    ...unless(
+      none,
+      warning(
+        subject,
+        `may not list ${someOf(none)}`,
+        `Desired objects of these kinds are Unknown${none.includes("secrets") ? ", and Helm releases are not found" : ""}. ${grant}`,
+      ),
+    ),
+    ...unless(
+      broken,
+      warning(
+        subject,
+        `the server fails to list ${someOf(broken)}`,
+        "See why with kubectl get; a conversion webhook may be down.",
+      ),
+    ),
+  ];
+}
+
+type Right = "all" | "namespaces" | "list" | "none" | "error";
+
+async function rightTo(client: KubeClient, kind: DiscoveredKind, namespaces: readonly string[]): Promise<Right> {
+  const collection = { ...kind, version: kind.versions[0] ?? "" };
+  const everywhere = await probe(client, collection);
+  if (everywhere !== "none" || !kind.namespaced || namespaces.length === 0) return everywhere;
+  const rights = await Promise.all(namespaces.map((namespace) => probe(client, { ...collection, namespace })));
+  return rights.find((right) => right !== "all") ?? "namespaces";
+}
+
+async function probe(client: KubeClient, collection: Collection): Promise<Right> {
+  const accepted = new AbortController();
+  const signal = AbortSignal.any([accepted.signal, AbortSignal.timeout(PROBE_TIMEOUT_MS)]);
+  let reached: Right = "none";
+  try {
+    const version = await currentVersion(client, collection, signal);
+    reached = "list";
+    return await watch(client, collection, version, { signal, seen() {}, gone() {}, opened: () => accepted.abort() });
+  } catch (error) {
+    if (accepted.signal.aborted) return "all";
+    return hasStatus(error instanceof WatchLost ? error.cause : error, 403) ? reached : "error";
+  }
+}

@@ -1,0 +1,81 @@
+import { isDrift, RESOURCE_STATUSES, type Report, type ResourceCounts, type ResourceVerdict } from "@driftline/model";
+import { bold, dim, indent, type Line, paragraphs } from "../terminal/line.ts";
+import { shortRevision } from "../terminal/words.ts";
+import { problemLines, resourceDetails, resourceHeading, warningLines } from "./resource-lines.ts";
+import { SYNC_MARKS, statusSpan, type View, worstFirst } from "./view.ts";
+
+const MOST_KINDS = 5;
+
+export function applicationLines(report: Report, view: View): Line[] {
+  const { name, sync, cluster, problems, warnings } = report;
+  const inner = { ...view, width: view.width - 2 };
+  const listed = worstFirst(listedResources(report, view), ({ status }) => status);
+  const blocks = listed.map((resource) => [
+    resourceHeading(resource),
+    ...indent(2, resourceDetails(resource, { ...view, width: view.width - 4 })),
+  ]);
+  return [
+    [
+      statusSpan(sync, `${SYNC_MARKS[sync]} `),
+      bold(name),
+      "  ",
+      statusSpan(sync),
+      dim(`  on ${cluster}, from ${describeSource(report)}`),
+    ],
+    ...indent(
+      2,
+      paragraphs([
+        [
+          ...problems.flatMap((text) => problemLines(text, inner)),
+          ...warnings.flatMap((text) => warningLines(text, inner)),
+        ],
+        blocks.flatMap((block, at) => (block.length > 1 && at < blocks.length - 1 ? [...block, []] : block)),
+        foldedLines(report, new Set(listed)),
+      ]),
+    ),
+  ];
+}
+
+/** The resources that get lines of their own. The rest are only counted. */
+export function listedResources({ resources, judged }: Report, view: View): readonly ResourceVerdict[] {
+  if (view.wide) return resources;
+  // Out of sight, each resource is Unknown for the one cause that the application gives.
+  if (!judged) return [];
+  return resources.filter(
+    ({ status, warnings = [], dismissed = [] }) =>
+      isDrift(status) ||
+      status === "Unknown" ||
+      warnings.length > 0 ||
+      (view.explain && (status !== "Synced" || dismissed.length > 0)),
+  );
+}
+
+export function describeSource({ source, revision }: Pick<Report, "source" | "revision">): string {
+  return revision === null ? source : `${source} @ ${shortRevision(revision)}`;
+}
+
+/** `1 modified, 12 synced` */
+export function describeCounts(counts: ResourceCounts): string {
+  return worstFirst(RESOURCE_STATUSES, (status) => status)
+    .filter((status) => counts[status] > 0)
+    .map((status) => `${counts[status]} ${status.toLowerCase()}`)
+    .join(", ");
+}
+
+function foldedLines({ resources }: Report, listed: ReadonlySet<ResourceVerdict>): Line[] {
+  const folded = resources.filter((resource) => !listed.has(resource));
+  const parts = worstFirst(RESOURCE_STATUSES, (status) => status).flatMap((status) => {
+    const alike = folded.filter((resource) => resource.status === status);
+    if (alike.length === 0) return [];
+    return `${alike.length} ${status.toLowerCase()}${status === "Synced" ? "" : ` (${describeKinds(alike)})`}`;
+  });
+  return parts.length > 0 ? [[dim(`${listed.size > 0 ? "and " : ""}${parts.join(", ")}`)]] : [];
+}
+
+/** `3 Pod, 1 ReplicaSet` */
+export function describeKinds(resources: readonly { readonly kind: string }[]): string {
+  const counts = new Map<string, number>();
+  for (const { kind } of resources) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  const kinds = [...counts].sort((left, right) => right[1] - left[1]).map(([kind, count]) => `${count} ${kind}`);
+  return [...kinds.slice(0, MOST_KINDS), ...(kinds.length > MOST_KINDS ? ["…"] : [])].join(", ");
+}

@@ -1,0 +1,56 @@
+import type { ClusterVerdict, Report, SyncStatus, UnmanagedObject } from "@driftline/model";
+import { counted } from "../terminal/words.ts";
+
+/** All that one pass found. It is what `diff -o json` prints. */
+export interface Outcome {
+  readonly applications: readonly Report[];
+  readonly clusters: readonly Omit<ClusterVerdict, "unusedRules">[];
+  readonly unmanaged: readonly UnmanagedObject[];
+  /** The top-level and cluster rules that match nothing on any cluster. */
+  readonly unusedRules: readonly string[];
+  /** What the input could not tell. */
+  readonly caveats: readonly string[];
+}
+
+export function unreadClusters({ clusters }: Outcome): Outcome["clusters"] {
+  return clusters.filter(({ state }) => state !== "Watching");
+}
+
+/**
+ * 0 in sync, 1 drifted, 2 not known. Not knowing outranks drift: a pipeline that tolerates 1, as one does for
+ * `kubectl diff`, must not pass on a report with a hole in it.
+ */
+export function exitCodeOf(outcome: Outcome): 0 | 1 | 2 {
+  const { applications, clusters } = outcome;
+  if (unreadClusters(outcome).length > 0 || applications.some(({ sync }) => sync === "Unknown")) return 2;
+  // Finding no application proves nothing where some kinds could not be read.
+  if (applications.length === 0 && clusters.some(({ problems }) => problems.length > 0)) return 2;
+  return applications.some(({ sync }) => sync === "OutOfSync") ? 1 : 0;
+}
+
+export function countSync(applications: readonly { readonly sync: SyncStatus }[]): Record<SyncStatus, number> {
+  const counts = { OutOfSync: 0, Unknown: 0, Synced: 0 };
+  for (const { sync } of applications) counts[sync]++;
+  return counts;
+}
+
+/** `3 applications on 2 clusters` */
+export function describeScope({ applications, clusters }: Outcome): string {
+  const where = clusters.length === 1 ? clusters[0]?.name : counted(clusters.length, "cluster");
+  return `${counted(applications.length, "application")} on ${where}`;
+}
+
+const MOST_CLUSTER_PROBLEMS = 5;
+
+/** What could not be known, beyond what each application says of itself. */
+export function blindSpots({ clusters, caveats }: Outcome, all: boolean): string[] {
+  const ofClusters = clusters.flatMap(({ name, state, reason, problems }) => {
+    const shown = all ? problems : problems.slice(0, MOST_CLUSTER_PROBLEMS);
+    return [
+      ...(state === "Watching" ? [] : [`Cluster ${name} could not be read${reason === null ? "." : `: ${reason}`}`]),
+      ...shown.map((problem) => `${name}: ${problem}`),
+      ...(shown.length < problems.length ? [`${name}: and ${problems.length - shown.length} more (-o wide)`] : []),
+    ];
+  });
+  return [...ofClusters, ...caveats];
+}

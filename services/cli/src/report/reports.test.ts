@@ -1,0 +1,155 @@
+import { parseYamlDocuments } from "@driftline/manifest";
+import { parseJson } from "@driftline/model";
+import { describe, expect, it } from "vitest";
+import { formatData } from "../terminal/data.ts";
+import { renderLines } from "../terminal/line.ts";
+import { cluster, difference, outcome, report, resource, VIEW } from "../testing/outcomes.ts";
+import { junitReport } from "./junit-report.ts";
+import { markdownReport } from "./markdown-report.ts";
+import { exitCodeOf } from "./outcome.ts";
+import { textReport } from "./text-report.ts";
+
+const FLEET = outcome({
+  applications: [
+    report({ name: "api" }),
+    report({ name: "db", sync: "Unknown", judged: false, resources: [], problems: ["./db: there is no such folder"] }),
+    report({
+      sync: "OutOfSync",
+      revision: "4f1c2ab94f1c2ab94f1c2ab94f1c2ab94f1c2ab9",
+      resources: [
+        resource({ kind: "Service" }),
+        resource({ kind: "Pod", name: "web-1", status: "Derived", owner: resource() }),
+        resource({ kind: "ConfigMap", name: "flags", status: "Missing", reason: "It is not in the cluster." }),
+        resource({ status: "Modified", reason: "1 field differs.", differences: [difference()] }),
+      ],
+    }),
+  ],
+  unmanaged: [
+    { cluster: "prod", group: "", kind: "ConfigMap", namespace: "shop", name: "scratch", manager: "kubectl-create" },
+  ],
+  unusedRules: ["rules.exclusions[0]"],
+});
+
+describe("the text report", () => {
+  it("puts what is wrong first and folds the rest", () => {
+    expect(renderLines(textReport(FLEET, VIEW), false)).toMatchInlineSnapshot(`
+      "✗ shop  OutOfSync  on prod, from ./shop @ 4f1c2ab9
+        Modified   Deployment shop/web
+          spec.template.spec.containers[name=web].image
+            - desired  web:1
+            + live     web:2
+            changed in the cluster · written by kubectl-set, 2026-03-01T03:00:00Z (2h ago)
+            The source declares another value.
+
+        Missing    ConfigMap shop/flags
+          It is not in the cluster.
+
+        and 1 synced, 1 derived (1 Pod)
+
+      ? db  Unknown  on prod, from ./shop
+        unknown: ./db: there is no such folder
+
+      ✓ api   Synced   1 synced
+
+      Unmanaged: made by a person, in no application
+        ConfigMap shop/scratch   on prod   by kubectl-create
+
+      Unused rules: they match nothing
+        - rules.exclusions[0]
+
+      3 applications on prod: 1 OutOfSync, 1 Unknown, 1 Synced
+      "
+    `);
+  });
+
+  it("lists every object when wide", () => {
+    const text = renderLines(textReport(FLEET, { ...VIEW, wide: true }), false);
+    expect(text).toContain("Derived    Pod shop/web-1  of Deployment shop/web");
+    expect(text).toContain("Synced     Service shop/web");
+  });
+});
+
+it("gives JUnit a failure for drift, and an error for what is not known", () => {
+  expect(junitReport(FLEET, VIEW)).toContain(
+    '<testsuites name="driftline" tests="5" failures="2" errors="1" skipped="0">',
+  );
+});
+
+describe("text from a cluster", () => {
+  const odd = "\u001b[2J\u009b\u202e\u0000\ud800\r\n````\n<b>&]]> @team | [a](b)";
+  const named = { name: odd, namespace: odd, kind: odd, reason: odd };
+  const oddDifference = difference({
+    path: odd,
+    manager: odd,
+    reason: odd,
+    desired: odd,
+    live: { [odd]: odd },
+    pointer: `/${odd}`,
+  });
+  const oddOutcome = outcome({
+    applications: [
+      report({
+        name: odd,
+        source: odd,
+        sync: "OutOfSync",
+        problems: [odd],
+        warnings: [odd],
+        resources: [
+          resource({
+            ...named,
+            status: "Modified",
+            differences: [oddDifference],
+            dismissed: [{ ...oddDifference, ground: "rule" }],
+          }),
+        ],
+      }),
+    ],
+    clusters: [cluster({ name: odd, state: "Blind", reason: odd, problems: [odd] })],
+    unmanaged: [{ ...named, cluster: odd, group: "", manager: odd }],
+  });
+  const view = { ...VIEW, explain: true, suggestRules: true };
+
+  it.each([
+    ["text", renderLines(textReport(oddOutcome, view), false)],
+    ["markdown", markdownReport(oddOutcome, view)],
+    ["junit", junitReport(oddOutcome, view)],
+    ["json", formatData(oddOutcome, "json")],
+    ["yaml", formatData(oddOutcome, "yaml")],
+  ])("has no control character in %s", (_format, text) => {
+    expect(text).toContain("@team");
+    expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/u);
+  });
+
+  it("keeps its value in JSON and YAML", () => {
+    const data = { odd, big: 9007199254740993n };
+    expect(parseJson(formatData(data, "json"))).toEqual(data);
+    expect(parseYamlDocuments(formatData(data, "yaml"), "-")).toEqual([data]);
+  });
+
+  it("stands only inside code in Markdown", () => {
+    const outsideCode = markdownReport(oddOutcome, view)
+      .replace(/^(`{3,})diff\n.*?\n\1$/gms, "")
+      .replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, "");
+    expect(outsideCode).not.toMatch(/@team|<b>|\[a\]|`/);
+  });
+
+  it("makes no element in XML", () => {
+    const elements = new Set([...junitReport(oddOutcome, view).matchAll(/<\/?([^\s>]*)/g)].map(([, name]) => name));
+    expect([...elements].sort()).toEqual(["?xml", "error", "failure", "testcase", "testsuite", "testsuites"]);
+  });
+});
+
+it.each([
+  ["all is in sync", outcome(), 0],
+  ["there is no application", outcome({ applications: [] }), 0],
+  ["one has drifted", outcome({ applications: [report(), report({ sync: "OutOfSync" })] }), 1],
+  ["one has drifted and one is unknown", FLEET, 2],
+  ["a cluster could not be read", outcome({ clusters: [cluster(), cluster({ state: "Blind" })] }), 2],
+  [
+    "none was found where not all could be read",
+    outcome({ applications: [], clusters: [cluster({ problems: ["Secret: forbidden"] })] }),
+    2,
+  ],
+])("where %s, the exit code is right", (_name, found, code) => {
+  expect(exitCodeOf(found)).toBe(code);
+});

@@ -1,0 +1,91 @@
+import {
+  acceptingRule,
+  type Difference,
+  type Discrepancy,
+  type Dismissal,
+  describeResource,
+  formatAcceptingRule,
+  type ResourceVerdict,
+} from "@driftline/model";
+import { bold, dim, indent, type Line, prose, toned } from "../terminal/line.ts";
+import { counted, formatMoment, shorten } from "../terminal/words.ts";
+import { spell, valueLines } from "./value-lines.ts";
+import { statusSpan, type View } from "./view.ts";
+
+const STATUS_WIDTH = "Extraneous ".length;
+const MOST_DIFFERENCES = 25;
+const LONGEST_DISMISSED_VALUE = 60;
+
+const CAUSES: { readonly [cause in Difference["cause"]]: string } = {
+  cluster: "changed in the cluster",
+  source: "changed in the source, not deployed yet",
+  unknown: "no record of which side changed",
+};
+
+export function resourceHeading(resource: ResourceVerdict): Line {
+  const { status, owner } = resource;
+  const owned = owner ? [dim(`  of ${describeResource(owner)}`)] : [];
+  return [statusSpan(status, status.padEnd(STATUS_WIDTH)), describeResource(resource), ...owned];
+}
+
+/** All that there is to say of a resource, below its heading. */
+export function resourceDetails(resource: ResourceVerdict, view: View): Line[] {
+  const { status, reason, differences = [], dismissed = [], warnings = [] } = resource;
+  const shown = view.wide ? differences : differences.slice(0, MOST_DIFFERENCES);
+  const left = differences.length - shown.length;
+  const evident = differences.length > 0 || status === "Synced" || (status === "Derived" && !view.explain);
+  return [
+    ...(evident ? [] : prose(reason, view.width, "", "dim")),
+    ...(differences.length === 0 ? ruleLines(resource, undefined, view) : []),
+    ...shown.flatMap((difference) => [
+      ...differenceLines(difference, view),
+      ...indent(2, ruleLines(resource, difference, view)),
+    ]),
+    ...(left > 0 ? [[dim(`… ${counted(left, "more difference")} (-o wide)`)]] : []),
+    ...dismissed.flatMap((dismissal) => dismissalLines(dismissal, view)),
+    ...warnings.flatMap((warning) => warningLines(warning, view)),
+  ];
+}
+
+export function differenceLines(difference: Difference, view: View): Line[] {
+  const { path, desired, live, cause, reason } = difference;
+  const story = [CAUSES[cause], writerOf(difference, view)].filter(Boolean).join(" · ");
+  return [
+    [bold(path)],
+    ...indent(2, [
+      ...valueLines(desired, live, ["desired", "live"], view.wide),
+      [story],
+      ...prose(reason, view.width - 2, "", "dim"),
+    ]),
+  ];
+}
+
+export function warningLines(warning: string, view: View): Line[] {
+  return prose(warning, view.width, toned("yellow", "warning: "));
+}
+
+export function problemLines(problem: string, view: View): Line[] {
+  return prose(problem, view.width, toned("magenta", "unknown: "));
+}
+
+function writerOf({ manager, user, time }: Difference, view: View): string {
+  const who = user && manager ? `${user} with ${manager}` : (user ?? manager);
+  return [who && `written by ${who}`, time && formatMoment(time, view.now)].filter(Boolean).join(", ");
+}
+
+function dismissalLines({ path, desired, live, ground, reason }: Dismissal, view: View): Line[] {
+  const values = [desired, live]
+    .map((value) => (value === undefined ? "(absent)" : spell(value)))
+    .map((text) => (view.wide ? text : shorten(text, LONGEST_DISMISSED_VALUE)));
+  return [
+    [dim("~ "), path, dim(`: ${values.join(" → ")}`)],
+    ...prose(reason, view.width, dim(`    ${ground}: `), "dim"),
+  ];
+}
+
+function ruleLines(resource: ResourceVerdict, difference: Discrepancy | undefined, view: View): Line[] {
+  const rule = view.suggestRules ? acceptingRule(resource, difference) : undefined;
+  if (!rule) return [];
+  const yaml = formatAcceptingRule(rule).trimEnd().split("\n");
+  return [[dim("to accept it, add under rules:")], ...yaml.map((row) => ["  ", toned("cyan", row)])];
+}

@@ -1,0 +1,72 @@
+import { describeResource, type Report, SYNC_STATUSES, type SyncCounts, type UnmanagedObject } from "@driftline/model";
+import { bold, dim, indent, type Line, paragraphs, prose, type Span } from "../terminal/line.ts";
+import { table } from "../terminal/table.ts";
+import { counted, formatAge } from "../terminal/words.ts";
+import { applicationLines, describeCounts, listedResources } from "./application-lines.ts";
+import { blindSpots, countSync, describeScope, type Outcome, unreadClusters } from "./outcome.ts";
+import { SYNC_MARKS, statusSpan, type View, worstFirst } from "./view.ts";
+
+const MOST_QUIET_APPLICATIONS = 20;
+const MOST_UNMANAGED = 10;
+
+/** The report for a terminal: what is wrong first, and the sum of it last. */
+export function textReport(outcome: Outcome, view: View): Line[] {
+  const reports = worstFirst(outcome.applications, ({ sync }) => sync);
+  const isQuiet = (report: Report): boolean =>
+    report.sync === "Synced" && report.warnings.length === 0 && listedResources(report, view).length === 0;
+  const items = (texts: readonly string[]): Line[] => texts.flatMap((text) => prose(text, view.width - 2, "- "));
+  return paragraphs([
+    ...reports.filter((report) => !isQuiet(report)).map((report) => applicationLines(report, view)),
+    quietLines(reports.filter(isQuiet), outcome.clusters.length > 1),
+    section("Unmanaged: made by a person, in no application", unmanagedLines(outcome.unmanaged, view)),
+    section("Unused rules: they match nothing", items(outcome.unusedRules)),
+    section("What could not be known", items(blindSpots(outcome, view.wide ?? false))),
+    [summaryLine(outcome)],
+  ]);
+}
+
+function section(heading: string, lines: readonly Line[]): Line[] {
+  return lines.length === 0 ? [] : [[bold(heading)], ...indent(2, lines)];
+}
+
+function quietLines(reports: readonly Report[], severalClusters: boolean): Line[] {
+  const mark = statusSpan("Synced", `${SYNC_MARKS.Synced} `);
+  if (reports.length > MOST_QUIET_APPLICATIONS) {
+    return [[mark, `${counted(reports.length, "application")} `, statusSpan("Synced"), dim("  (-o wide lists them)")]];
+  }
+  const rows = reports.map(({ name, cluster, counts }) => [
+    bold(name),
+    statusSpan("Synced"),
+    ...(severalClusters ? [dim(`on ${cluster}`)] : []),
+    dim(describeCounts(counts) || "no resources"),
+  ]);
+  return table([], rows).map((row) => [mark, ...row]);
+}
+
+export function unmanagedLines(objects: readonly UnmanagedObject[], view: View): Line[] {
+  const newestFirst = objects.toSorted((left, right) => Date.parse(right.time ?? "0") - Date.parse(left.time ?? "0"));
+  const shown = view.wide ? newestFirst : newestFirst.slice(0, MOST_UNMANAGED);
+  const rows = shown.map((object) => [
+    describeResource(object),
+    dim(`on ${object.cluster}`),
+    dim(`by ${object.manager}${object.time === undefined ? "" : `, ${formatAge(object.time, view.now)} ago`}`),
+  ]);
+  const left = objects.length - shown.length;
+  return [...table([], rows), ...(left > 0 ? [[dim(`… ${left} more (-o wide)`)]] : [])];
+}
+
+/** `1 OutOfSync, 2 Synced` */
+export function syncSpans(counts: SyncCounts): Span[] {
+  return worstFirst(SYNC_STATUSES, (sync) => sync)
+    .filter((sync) => counts[sync] > 0)
+    .flatMap((sync, at) => [at === 0 ? "" : ", ", statusSpan(sync, `${counts[sync]} ${sync}`)]);
+}
+
+export function summaryLine(outcome: Outcome): Line {
+  const unread = unreadClusters(outcome).length;
+  return [
+    bold(describeScope(outcome)),
+    ...(outcome.applications.length > 0 ? [": ", ...syncSpans(countSync(outcome.applications))] : []),
+    ...(unread > 0 ? ["; ", statusSpan("Unknown", `${counted(unread, "cluster")} could not be read`)] : []),
+  ];
+}

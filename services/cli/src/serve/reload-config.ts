@@ -1,0 +1,20 @@
+import { watchConfig } from "@driftline/config";
+import type { Config } from "@driftline/model";
+import type { Logger } from "@driftline/service";
+
+/** Hands each new configuration to `apply`, and keeps the last good one on an error. Returns what stops it. */
+export function reloadConfig(
+  file: string | undefined,
+  current: Config,
+  logger: Logger,
+  apply: (config: Config) => void | Promise<void>,
+): () => void {
+  if (file === undefined) return () => {};
+  const onConfig = async (config: Config): Promise<void> => {
+    await apply(config);
+    logger.info({ file }, "reloaded the configuration");
+  };
+  const onError = (error: Error): void =>
+    logger.error({ file, cause: error.message }, "kept the last good configuration");
+  return watchConfig(file, onConfig, onError, { current });
+}

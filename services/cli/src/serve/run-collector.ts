@@ -1,0 +1,63 @@
+import { type RunningCollector, startCollector } from "@driftline/collector";
+import { loadConfig } from "@driftline/config";
+import { createLogger, createRegistry, runUntilSignal, serveHealth } from "@driftline/service";
+import type { CollectorFlags } from "../commands/service-commands.ts";
+import { configFileOf, kubeconfigOf } from "../settings.ts";
+import { VERSION } from "../version.ts";
+import { hookSettings, required, requireNats, secretKeyFromEnvironment } from "./environment.ts";
+import { listening } from "./listening.ts";
+import { reloadConfig } from "./reload-config.ts";
+
+export async function runCollector(flags: CollectorFlags): Promise<void> {
+  const { host, port, name, context, cacheDir } = flags;
+  const nats = requireNats();
+  const secretKey = required(
+    secretKeyFromEnvironment(),
+    "DRIFTLINE_SECRET_KEY",
+    "make one for the whole fleet with `openssl rand -hex 32`, and give it to each collector",
+  );
+  const hooks = hookSettings(flags);
+  const file = configFileOf(flags);
+  const config = await loadConfig(file);
+  const [logger, registry] = [createLogger("collector", flags.logLevel), createRegistry()];
+
+  // The port comes first: a start that failed on it later would leave leases for a standby to wait out.
+  let started: RunningCollector | undefined;
+  const health = await listening(
+    flags,
+    serveHealth({
+      host,
+      port,
+      registry,
+      ready: () => started?.ready() ?? false,
+      fallback(request, response) {
+        if (!started || !request.url?.startsWith("/hooks/")) return false;
+        started.hooks(request, response);
+        return true;
+      },
+    }),
+  );
+  const kubeconfig = kubeconfigOf(flags);
+  const collector = await startCollector({
+    config,
+    kubeconfig,
+    context,
+    name,
+    secretKey,
+    nats,
+    logger,
+    registry,
+    cacheDir,
+    ...hooks,
+  });
+  started = collector;
+  const stopReloading = reloadConfig(file, config, logger, (next) => collector.reconfigure(next));
+  logger.info({ version: VERSION, host, port: health.port, config: file }, "started");
+
+  const stop = async (): Promise<void> => {
+    stopReloading();
+    await collector.stop();
+    await health.stop();
+  };
+  await runUntilSignal({ stop }, logger);
+}

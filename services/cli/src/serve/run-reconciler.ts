@@ -1,0 +1,26 @@
+import { startReconciler } from "@driftline/reconciler";
+import { createLogger, createRegistry, type RunningService, runUntilSignal, serveHealth } from "@driftline/service";
+import type { ListenFlags } from "../commands/service-commands.ts";
+import { VERSION } from "../version.ts";
+import { requireNats } from "./environment.ts";
+import { listening } from "./listening.ts";
+
+export async function runReconciler(flags: ListenFlags): Promise<void> {
+  const { host, port } = flags;
+  const nats = requireNats();
+  const [logger, registry] = [createLogger("reconciler", flags.logLevel), createRegistry()];
+
+  let reconciler: RunningService | undefined;
+  const health = await listening(
+    flags,
+    serveHealth({ host, port, registry, ready: () => reconciler?.ready() ?? false }),
+  );
+  reconciler = await startReconciler({ nats, logger, registry });
+  logger.info({ version: VERSION, host, port: health.port }, "started");
+
+  const stop = async (): Promise<void> => {
+    await reconciler.stop();
+    await health.stop();
+  };
+  await runUntilSignal({ stop }, logger);
+}
