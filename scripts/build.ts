@@ -9,7 +9,6 @@ import { ROOT } from "./checkout.js";
 import { licenseNotices } from "./license-notices.ts";
 
 const DIST = join(ROOT, "dist");
-const SCHEMA = "driftline.schema.json";
 const { values: flags } = parseArgs({ options: { "no-page": { type: "boolean" }, clean: { type: "boolean" } } });
 
 async function bundleCommand(): Promise<BuiltFile[]> {
@@ -36,8 +35,12 @@ async function bundleCommand(): Promise<BuiltFile[]> {
   });
   const notices = await licenseNotices(Object.keys(metafile.inputs).map((input) => join(ROOT, input)));
   const files = outputFiles.map(({ path, contents }) => ({ name: relative(DIST, path), contents }));
-  const schema = await readFile(join(ROOT, "libs/config", SCHEMA));
-  return [...files, { name: "third-party-notices.txt", contents: notices }, { name: SCHEMA, contents: schema }];
+  const schema = await readFile(join(ROOT, "libs/config/driftline.schema.generated.json"));
+  return [
+    ...files,
+    { name: "third-party-notices.txt", contents: notices },
+    { name: "driftline.schema.json", contents: schema },
+  ];
 }
 
 async function buildPage(): Promise<BuiltFile[]> {
