@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { decodeText, ManifestError, parseYamlDocuments } from "@driftline/manifest";
 import type { Config, Json } from "@driftline/model";
-import { loadAll, YAMLException } from "js-yaml";
+import { FAILSAFE_SCHEMA, loadAll, YAMLException } from "js-yaml";
 import { checkShape } from "./check-shape.ts";
 import { ConfigError, type ConfigProblem, describePlace } from "./config-error.ts";
 import { crossCheck } from "./cross-checks.ts";
@@ -77,7 +77,7 @@ function onlyDocument(text: string, file: string): Json {
 /** Kubernetes lets the last of two equal keys win. Here that would drop a block of rules without a word. */
 function repeatedKey(text: string): ConfigProblem | undefined {
   try {
-    loadAll(text);
+    loadAll(text, null, { schema: FAILSAFE_SCHEMA });
   } catch (error) {
     if (error instanceof YAMLException && error.reason === "duplicated mapping key") {
       return { line: error.mark.line + 1, message: "this key is already in the same map; join the two" };

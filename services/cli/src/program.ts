@@ -10,11 +10,12 @@ import { VERSION } from "./version.ts";
 /** Declares every command. Each imports its code only when it runs, so that none pays for another's. */
 export function createProgram(name: string): Command {
   const program = new Command(name)
-    .description("Tells what has drifted in a Kubernetes fleet, who changed it, and when. It only reads.")
+    .description("Tells what has drifted in a Kubernetes fleet, who changed it, and when.")
     .version(VERSION, "-V, --version", "print the version")
     .helpOption("-h, --help", "print help")
     .showHelpAfterError("Add --help to see the usage.")
     .configureOutput({ outputError: (text, write) => write(text.split("\n").map(printable).join("\n")) })
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .exitOverride();
 
   program.commandsGroup("Find drift:");

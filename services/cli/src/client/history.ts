@@ -2,8 +2,7 @@ import type { Change, Episode, Gap } from "@driftline/model";
 import type { HistoryFlags } from "../commands/client-commands.ts";
 import { viewOf } from "../report/view.ts";
 import { isDataFormat } from "../terminal/data.ts";
-import { escapeCharacter, UNPRINTABLE } from "../terminal/line.ts";
-import { OutputClosed, print } from "../terminal/output.ts";
+import { OutputClosed, printVerbatim } from "../terminal/output.ts";
 import { messageOf } from "../terminal/words.ts";
 import { ApiClient, clusterPath, type Query } from "./api-client.ts";
 import { findClusters } from "./find.ts";
@@ -50,13 +49,10 @@ export async function runHistory(application: string | undefined, flags: History
   return presentList(page, output, "No drift found.", (items) => episodeLines(items, view));
 }
 
-/** A file gets the server's bytes as they are; a terminal gets no control characters. */
 async function download(api: ApiClient, path: string, query: Query): Promise<void> {
-  const defuse = (chunk: string): string =>
-    chunk.replace(UNPRINTABLE, (found) => (found === "\n" ? found : found === "\r" ? "" : escapeCharacter(found)));
   const response = await api.open(path, query);
   try {
-    for await (const chunk of response) await print(process.stdout.isTTY ? defuse(chunk) : chunk);
+    for await (const chunk of response) await printVerbatim(chunk);
   } catch (error) {
     throw error instanceof OutputClosed ? error : new Error(`the export is incomplete: ${messageOf(error)}`);
   }

@@ -103,7 +103,7 @@ function unauthenticatedOption(): Option {
 export function addUpCommand(program: Command): void {
   const up = program
     .command("up")
-    .description("watch without end: all the services, with history, events and the web page")
+    .description("keep watching, with history, events and the web page")
     .option("--data-dir <folder>", "where history is kept")
     .option("--demo", "replay a recording of two clusters, and read none of yours", false);
   withHooks(

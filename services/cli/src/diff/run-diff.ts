@@ -11,7 +11,7 @@ import { exitCodeOf, type Outcome } from "../report/outcome.ts";
 import { textReport } from "../report/text-report.ts";
 import { viewOf } from "../report/view.ts";
 import { configFileOf, kubeconfigOf } from "../settings.ts";
-import { formatData, isDataFormat } from "../terminal/data.ts";
+import { isDataFormat, printData } from "../terminal/data.ts";
 import { dim } from "../terminal/line.ts";
 import { print, printLines, tell } from "../terminal/output.ts";
 import { showProgress } from "../terminal/progress.ts";
@@ -139,7 +139,7 @@ function printOutcome(outcome: Outcome, flags: DiffFlags): Promise<void> {
   switch (flags.output) {
     case "json":
     case "yaml":
-      return print(formatData(outcome, flags.output));
+      return printData(outcome, flags.output);
     case "markdown":
       return print(markdownReport(outcome, unwrapped));
     case "junit":

@@ -3,9 +3,9 @@ import { limiter } from "@driftline/kube";
 import type { Config } from "@driftline/model";
 import type { DoctorFlags } from "../commands/setup-commands.ts";
 import { configFileOf, kubeconfigOf } from "../settings.ts";
-import { formatData } from "../terminal/data.ts";
+import { printData } from "../terminal/data.ts";
 import { bold, dim, indent, type Line, prose, toned } from "../terminal/line.ts";
-import { print, printLines, proseWidth } from "../terminal/output.ts";
+import { printLines, proseWidth } from "../terminal/output.ts";
 import { showProgress } from "../terminal/progress.ts";
 import { counted } from "../terminal/words.ts";
 import { type Check, failed } from "./check.ts";
@@ -21,7 +21,7 @@ export async function runDoctor(flags: DoctorFlags): Promise<void> {
   const progress = showProgress("Checking");
   const checks = await checkAll(flags).finally(progress.end);
   if (checks.some(({ result }) => result === "failed")) process.exitCode = 2;
-  await (flags.output ? print(formatData({ checks }, flags.output)) : printLines(checkLines(checks)));
+  await (flags.output ? printData({ checks }, flags.output) : printLines(checkLines(checks)));
 }
 
 async function checkAll(flags: DoctorFlags): Promise<Check[]> {

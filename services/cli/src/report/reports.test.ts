@@ -114,7 +114,6 @@ describe("text from a cluster", () => {
     ["markdown", markdownReport(oddOutcome, view)],
     ["junit", junitReport(oddOutcome, view)],
     ["json", formatData(oddOutcome, "json")],
-    ["yaml", formatData(oddOutcome, "yaml")],
   ])("has no control character in %s", (_format, text) => {
     expect(text).toContain("@team");
     expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/u);

@@ -1,6 +1,7 @@
 import { toYaml } from "@driftline/manifest";
-import { parseJson, stringifyJson } from "@driftline/model";
+import { stringifyJson } from "@driftline/model";
 import { escapeCharacter, UNPRINTABLE } from "./line.ts";
+import { printVerbatim } from "./output.ts";
 
 export type DataFormat = "json" | "yaml";
 
@@ -17,5 +18,9 @@ export function formatJson(value: unknown, indent = 0): string {
 }
 
 export function formatData(value: unknown, format: DataFormat): string {
-  return format === "json" ? formatJson(value, 2) : toYaml(parseJson(stringifyJson(value)));
+  return format === "json" ? formatJson(value, 2) : toYaml(value);
+}
+
+export function printData(value: unknown, format: DataFormat): Promise<void> {
+  return printVerbatim(formatData(value, format));
 }

@@ -1,4 +1,4 @@
-import { type Line, renderLines } from "./line.ts";
+import { escapeCharacter, type Line, renderLines, UNPRINTABLE } from "./line.ts";
 
 /** Thrown by `print` when the reader has gone, as `head` does once it has enough. */
 export class OutputClosed extends Error {}
@@ -11,6 +11,12 @@ export function print(text: string): Promise<void> {
       else reject("code" in error && error.code === "EPIPE" ? new OutputClosed() : error);
     });
   });
+}
+
+/** For formats with no safe spelling of every character: a file gets the text as it is, and a terminal escapes. */
+export function printVerbatim(text: string): Promise<void> {
+  const defuse = (found: string): string => (found === "\n" ? found : found === "\r" ? "" : escapeCharacter(found));
+  return print(process.stdout.isTTY ? text.replace(UNPRINTABLE, defuse) : text);
 }
 
 export function printLines(lines: readonly Line[]): Promise<void> {

@@ -1,0 +1,115 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { toYaml } from "@driftline/manifest";
+import {
+  type ControlPlane,
+  controlPlaneAvailable,
+  eventually,
+  freePort,
+  type RunningUp,
+  runDriftline,
+  startControlPlane,
+  startDriftline,
+  startUp,
+  tempDir,
+} from "@driftline/testkit";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+
+describe.skipIf(!controlPlaneAvailable)("with a cluster and a running Driftline", () => {
+  const cwd = tempDir("cli");
+  const config = join(cwd, "driftline.yaml");
+  let plane: ControlPlane;
+  let up: RunningUp;
+  let token: string;
+  let beforeEdit: string;
+
+  const env = () => ({ DRIFTLINE_SERVER: up.url, DRIFTLINE_TOKEN: token });
+  const driftline = (...args: string[]) => runDriftline(args, { cwd, env: env() });
+  const stdout = async (...args: string[]) => (await driftline(...args)).stdout;
+  const setMode = (mode: string) =>
+    plane.kubectl(["patch", "configmap", "flags", "-p", JSON.stringify({ data: { mode } })]);
+  const untilSync = (sync: string) => eventually(async () => (await stdout("show", "shop")).includes(` ${sync} `));
+
+  beforeAll(async () => {
+    plane = await startControlPlane();
+    const made = JSON.parse((await runDriftline(["admin", "token", "test", "-o", "json"])).stdout);
+    token = made.token;
+    writeFileSync(
+      join(cwd, "shop.yaml"),
+      toYaml({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "flags" }, data: { mode: "safe" } }),
+    );
+    writeFileSync(
+      config,
+      toYaml({
+        clusters: [{ name: "lab", kubeconfig: plane.viewerKubeconfig }],
+        applications: [{ name: "shop", source: { path: "shop.yaml" } }],
+        access: { tokens: [made.entry] },
+      }),
+    );
+    await plane.kubectl(["apply", "-f", join(cwd, "shop.yaml")]);
+    up = await startUp({ config });
+    await untilSync("Synced");
+    beforeEdit = new Date().toISOString();
+    await setMode("fast");
+    await untilSync("OutOfSync");
+  });
+
+  afterAll(async () => {
+    await up?.stop();
+    await plane?.stop();
+  });
+
+  it("diff and show tell the same", async () => {
+    const drift = /data\.mode\s+- desired +safe\s+\+ live +fast\s+.*kubectl-patch/;
+    expect(await driftline("diff")).toMatchObject({ code: 1, stdout: expect.stringMatching(drift) });
+    expect(await stdout("show", "shop")).toMatch(drift);
+  });
+
+  it("status, tree and history list the drift", async () => {
+    expect(await stdout("status")).toMatch(/shop +lab +OutOfSync/);
+    expect(await stdout("tree", "shop")).toMatch(/└─ ConfigMap default\/flags +Modified/);
+    expect(await stdout("history", "shop", "--since", "1h")).toMatch(
+      /open +lab +shop +ConfigMap default\/flags +Modified +kubectl-patch +data.mode/,
+    );
+    expect(await stdout("history", "--changes", "-o", "csv")).toContain("kubectl-patch");
+  });
+
+  it("show goes back in time", async () => {
+    expect(await stdout("show", "shop", "cm/flags", "--at", beforeEdit)).toContain("mode: safe");
+    expect(await stdout("show", "shop", "cm/flags", "--since", beforeEdit)).toMatch(/- before +safe\s+\+ after +fast/);
+  });
+
+  it("says what to do about a missing token or a slip in a name", async () => {
+    expect(await runDriftline(["status", "--server", up.url])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("DRIFTLINE_TOKEN"),
+    });
+    expect(await driftline("show", "shpo")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('did you mean "shop"'),
+    });
+  });
+
+  it("doctor passes, and names a cluster that it cannot reach", async () => {
+    expect(await driftline("doctor")).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/may list and watch (\d+) of \1 kinds/),
+    });
+    const dead = plane.kubeconfigFor({ server: `https://127.0.0.1:${await freePort()}` });
+    expect(await runDriftline(["doctor", "--kubeconfig", dead], { cwd: tempDir("empty") })).toMatchObject({
+      code: 2,
+      stdout: expect.stringMatching(/✗ cluster test .*\n +fix: /),
+    });
+  });
+
+  it("watch misses nothing while the server restarts", async () => {
+    const watch = startDriftline(["watch", "--type", "driftline.sync.changed"], { env: env() });
+    onTestFinished(async () => void (await watch.stop("SIGTERM")));
+    await eventually(() => watch.log().includes("Watching"));
+    await up.stop();
+    await setMode("safe");
+    up = await startUp({ config, port: up.port, dataDir: up.dataDir });
+    await eventually(() => watch.log().includes("→ Synced"));
+    expect(watch.log().match(/→ Synced/g)).toHaveLength(1);
+  });
+});
