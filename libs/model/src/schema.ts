@@ -1,7 +1,7 @@
 import type { Json } from "./json.ts";
 
 /** What a scalar means, where its spelling can vary. */
-export type ScalarFormat = "quantity" | "int-or-string" | "bytes" | "duration" | "time";
+export type ScalarFormat = "quantity" | "int-or-string" | "bytes" | "duration" | "time" | "double";
 
 /** What an OpenAPI schema says of a value, less all that comparing does not need. */
 export type SchemaNode = { readonly default?: Json } & (
@@ -12,6 +12,8 @@ export type SchemaNode = { readonly default?: Json } & (
       readonly fields: { readonly [name: string]: SchemaNode };
       /** The schema of all other keys. Without it the server prunes them. */
       readonly others?: SchemaNode;
+      /** One manager owns it whole. */
+      readonly atomic?: boolean;
     }
   | {
       readonly kind: "list";
