@@ -1,0 +1,88 @@
+import {
+  getOwn,
+  isJsonArray,
+  isJsonObject,
+  type Json,
+  type JsonArray,
+  type KubeObject,
+  LAST_APPLIED_ANNOTATION,
+} from "@driftline/model";
+import type { AppliedRecord } from "../comparison.ts";
+import { isVoid, sameMeaning, withoutAliases } from "../meaning/fingerprint.ts";
+import { allOf, pairItems } from "../meaning/pair-items.ts";
+import type { Place, Side } from "../place.ts";
+import { respell } from "../quirks/versions.ts";
+import { listShapeOf, objectShapeOf } from "../shape/shape.ts";
+import type { Claim, Ownership, Writer } from "./ownership.ts";
+
+/** Holds the annotation for kubectl's server-side apply, and wrote nothing else. */
+const ANNOTATION_KEEPER = "kubectl-last-applied";
+
+/** What was last applied to an object, place by place, and by whom. */
+export class ApplyRecord {
+  /** False if someone else's `kubectl apply` or `replace` overwrote the deploy tool's record. */
+  readonly byDeployer: boolean;
+  readonly #object: KubeObject;
+  readonly #applier: Writer | undefined;
+  readonly #values = new Map<Place, Json | undefined>();
+  readonly #counterparts = { desired: new Map<Place, Counterparts>(), live: new Map<Place, Counterparts>() };
+
+  constructor({ via, object }: AppliedRecord, live: KubeObject, ownership: Ownership) {
+    this.#object = respell(object, live.apiVersion);
+    const writers = via === "last-applied" ? ownership.ofAnnotation(LAST_APPLIED_ANNOTATION) : [];
+    this.#applier = writers.find(({ manager, role }) => manager !== ANNOTATION_KEEPER && role !== "unknown");
+    this.byDeployer = this.#applier === undefined || this.#applier.role === "deployer";
+  }
+
+  has(place: Place): boolean {
+    return !isVoid(this.#valueAt(place), place.field);
+  }
+
+  agreesWith(place: Place, side: Side): boolean {
+    return sameMeaning(this.#valueAt(place), place[side], place.field, this.#object);
+  }
+
+  /** Then nobody has written there since, and any gap between the record and the cluster opened as it was applied. */
+  applierAloneHolds(claims: readonly Claim[]): boolean {
+    return claims.length > 0 && claims.every(({ writer }) => this.#isApplier(writer));
+  }
+
+  #isApplier(writer: Writer): boolean {
+    const applier = this.#applier;
+    if (applier === undefined) return writer.role === "deployer";
+    // A client-side record outlives a move to server-side apply, and then says nothing of what that applies.
+    if (writer.serverSide !== applier.serverSide) return false;
+    return writer.manager === applier.manager || (this.byDeployer && writer.role === "deployer");
+  }
+
+  #valueAt(place: Place): Json | undefined {
+    const { parent, step } = place;
+    if (parent === undefined) return this.#object;
+    if (this.#values.has(place)) return this.#values.get(place);
+    const around = this.#valueAt(parent);
+    let value: Json | undefined;
+    if (typeof step === "string") {
+      value = isJsonObject(around) ? getOwn(withoutAliases(around, objectShapeOf(parent.field)), step) : undefined;
+    } else if (isJsonArray(around)) {
+      const side = step.live === undefined ? "desired" : "live";
+      value = this.#counterpartsOf(parent, side, around).get(step[side]);
+    }
+    this.#values.set(place, value);
+    return value;
+  }
+
+  #counterpartsOf(list: Place, side: Side, applied: JsonArray): Counterparts {
+    let counterparts = this.#counterparts[side].get(list);
+    if (counterparts === undefined) {
+      const items = list[side];
+      const others = allOf(isJsonArray(items) ? items : []);
+      const { pairs } = pairItems(allOf(applied), others, listShapeOf(list.field), this.#object);
+      counterparts = new Map(pairs.map(({ left, right }) => [right, left === undefined ? undefined : applied[left]]));
+      this.#counterparts[side].set(list, counterparts);
+    }
+    return counterparts;
+  }
+}
+
+/** By the position of an item on one side, that item as it was applied. */
+type Counterparts = ReadonlyMap<number | undefined, Json | undefined>;

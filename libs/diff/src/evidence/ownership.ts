@@ -1,0 +1,114 @@
+import {
+  isJsonArray,
+  isJsonObject,
+  type JsonObject,
+  type KubeObject,
+  type ManagedFieldsEntry,
+  valueAt,
+} from "@driftline/model";
+import type { Comparison, ManagerRole } from "../comparison.ts";
+import type { Place } from "../place.ts";
+import { RENAMED_FIELDS } from "../quirks/versions.ts";
+import { listShapeOf, objectShapeOf } from "../shape/shape.ts";
+import { fieldIn, ItemIndex, isLeaf, managedFieldsOf } from "./field-set.ts";
+
+export interface Writer {
+  readonly manager: string;
+  /** `unknown` is for the names under which the server keeps what it cannot attribute. */
+  readonly role: ManagerRole | "unknown";
+  /** It applied server-side, so it is credited with what it sent and with no default. */
+  readonly serverSide: boolean;
+  readonly subresource: string | undefined;
+  readonly time: string | undefined;
+}
+
+export interface Claim {
+  readonly writer: Writer;
+  /** It is held through an atomic list or struct around the place, so the writer need not have written this part. */
+  readonly inherited: boolean;
+  readonly fields: JsonObject;
+}
+
+const UNATTRIBUTED = new Set(["before-first-apply", "ancient-changes"]);
+
+/** Who owns each place of a live object, worked out only for the places that are asked about. */
+export class Ownership {
+  /** False if the object has no managedFields, so that having no owner says nothing. */
+  readonly tracked: boolean;
+  readonly #top: readonly Claim[];
+  readonly #described: boolean;
+  readonly #claims = new Map<Place, readonly Claim[]>();
+  readonly #indexes = new Map<JsonObject, ItemIndex>();
+
+  constructor(live: KubeObject, roleOf: Comparison["roleOf"], described: boolean) {
+    const entries = managedFieldsOf(live);
+    this.tracked = entries.some((entry) => entry.subresource !== "status");
+    this.#described = described;
+    this.#top = entries.flatMap((entry) => {
+      const writer = writerFrom(entry, roleOf);
+      return fieldSetsOf(entry, live).map((fields) => ({ writer, fields, inherited: false }));
+    });
+  }
+
+  /** The claims on the place or on anything in it. */
+  at(place: Place): readonly Claim[] {
+    const { parent } = place;
+    if (parent === undefined) return this.#top;
+    let claims = this.#claims.get(place);
+    if (claims === undefined) {
+      claims = this.at(parent).flatMap((claim) => this.#descend(claim, parent, place) ?? []);
+      this.#claims.set(place, claims);
+    }
+    return claims;
+  }
+
+  ofAnnotation(key: string): Writer[] {
+    const path = ["f:metadata", "f:annotations", `f:${key}`];
+    return this.#top.filter(({ fields }) => valueAt(fields, path) !== undefined).map(({ writer }) => writer);
+  }
+
+  #descend(claim: Claim, parent: Place, { step, live }: Place): Claim | undefined {
+    if (claim.inherited) return claim;
+    if (isLeaf(claim.fields)) return this.#leafCovers(parent) ? { ...claim, inherited: true } : undefined;
+    if (live === undefined) return undefined;
+    const fields =
+      typeof step === "string" ? namedIn(claim.fields, step, parent) : this.#index(claim.fields).find(live);
+    return fields && { ...claim, fields };
+  }
+
+  /** A leaf is a claim on all of an atomic value. On any other it is a claim on the empty container alone. */
+  #leafCovers({ parent, step, field, live }: Place): boolean {
+    if (parent === undefined) return false;
+    if (typeof step !== "string") return true;
+    if (isJsonArray(live)) return listShapeOf(field).ownedWhole;
+    return objectShapeOf(field).ownedWhole || (!this.#described && field.shape.kind === "any");
+  }
+
+  #index(fields: JsonObject): ItemIndex {
+    const index = this.#indexes.get(fields) ?? new ItemIndex(fields);
+    this.#indexes.set(fields, index);
+    return index;
+  }
+}
+
+function writerFrom(entry: ManagedFieldsEntry, roleOf: Comparison["roleOf"]): Writer {
+  const { operation, subresource, time } = entry;
+  const manager = String(entry.manager ?? "");
+  const role = UNATTRIBUTED.has(manager) ? "unknown" : roleOf(manager, operation);
+  return { manager, role, serverSide: operation === "Apply", subresource, time };
+}
+
+function namedIn(fields: JsonObject, name: string, parent: Place): JsonObject | undefined {
+  const alias = objectShapeOf(parent.field).aliases?.find(([, current]) => current === name);
+  return fieldIn(fields, name) ?? (alias && fieldIn(fields, alias[0]));
+}
+
+/** An entry names fields as the version that its manager wrote does. */
+function fieldSetsOf({ apiVersion, fieldsV1 = {} }: ManagedFieldsEntry, live: KubeObject): JsonObject[] {
+  const renamed = apiVersion === live.apiVersion ? [] : (RENAMED_FIELDS.get(live.kind) ?? []);
+  const translated = renamed
+    .flatMap(([one, other]) => [[one, other] as const, [other, one] as const])
+    .filter(([from]) => isJsonObject(valueAt(fieldsV1, from)))
+    .map(([, to]) => to.reduceRight<JsonObject>((inner, step) => ({ [step]: inner }), {}));
+  return [fieldsV1, ...translated];
+}

@@ -1,0 +1,30 @@
+import type { Difference } from "@driftline/model";
+import type { Evidence } from "../evidence/evidence.ts";
+import type { Claim, Writer } from "../evidence/ownership.ts";
+import type { Place } from "../place.ts";
+
+const BLAME_ORDER: readonly Writer["role"][] = ["person", "controller", "deployer"];
+
+export function heldBy(claims: readonly Claim[], role: Writer["role"]): boolean {
+  return claims.some(({ writer }) => writer.role === role);
+}
+
+export function heldOnlyBy(claims: readonly Claim[], role: Writer["role"]): boolean {
+  return claims.length > 0 && claims.every(({ writer }) => writer.role === role);
+}
+
+/** Of several owners, the one least expected to write there, and of those the latest. */
+export function likeliestWriter(claims: readonly Claim[]): Writer | undefined {
+  const role = BLAME_ORDER.find((candidate) => heldBy(claims, candidate));
+  let latest: Writer | undefined;
+  for (const { writer } of claims) {
+    if (writer.role === role && (latest === undefined || (writer.time ?? "") > (latest.time ?? ""))) latest = writer;
+  }
+  return latest;
+}
+
+export function causeOf(place: Place, claims: readonly Claim[], { deployed }: Evidence): Difference["cause"] {
+  if (deployed?.agreesWith(place, "desired")) return "cluster";
+  if (deployed?.agreesWith(place, "live") || heldOnlyBy(claims, "deployer")) return "source";
+  return deployed !== undefined || likeliestWriter(claims) !== undefined ? "cluster" : "unknown";
+}

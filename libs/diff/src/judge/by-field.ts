@@ -1,0 +1,65 @@
+/** The excuses that go by which field it is. They cover all that the field holds. */
+import { describeResource, isJsonObject, kindKey, refOf } from "@driftline/model";
+import type { Evidence } from "../evidence/evidence.ts";
+import { isAt, type Place } from "../place.ts";
+import { BOOKKEEPING_ANNOTATIONS, isMarkerAnnotation, JOB_LABELS, MARKER_FIELDS } from "../quirks/markers.ts";
+import { SUPPLIED } from "../quirks/supplied.ts";
+import { dismiss, type Excuse } from "./ruling.ts";
+
+const ANNOTATION = "meta.ObjectMeta.annotations[]";
+const LABEL = "meta.ObjectMeta.labels[]";
+const REPLICAS = ["spec", "replicas"];
+
+const BOOKKEEPING = dismiss("controller", "Kubernetes keeps its own books here.");
+const AGGREGATED = dismiss("delegated", "The control plane fills in the rules of an aggregated ClusterRole.");
+const MARK = dismiss("mark", "It is a deploy tool's mark.");
+const MARKER = dismiss("marker", "It marks an operation, such as a restart, and configures nothing.");
+const JOB_LABEL = dismiss("default", "The server generated it for the Job.");
+
+/** Why the place is not the source's to decide, whatever either side has there. */
+export function excuseEitherWay(place: Place, evidence: Evidence): Excuse | undefined {
+  const { step, field } = place;
+  if (field.id === ANNOTATION && typeof step === "string" && BOOKKEEPING_ANNOTATIONS.has(step)) return BOOKKEEPING;
+  if (field.id === "rbac.ClusterRole.rules" && isJsonObject(evidence.desired.aggregationRule)) return AGGREGATED;
+  if (evidence.autoscaler !== undefined && isScale(place, evidence)) {
+    return dismiss("autoscaler", `${describeResource(evidence.autoscaler)} sets it.`);
+  }
+  return undefined;
+}
+
+/** Why a value that the source does not declare is expected there. */
+export function excuseUndeclared(place: Place, evidence: Evidence): Excuse | undefined {
+  const { step, field } = place;
+  if (typeof step === "string") {
+    if (isMark(place, evidence)) return MARK;
+    if (field.id === ANNOTATION && isMarkerAnnotation(step)) return MARKER;
+    if (field.id === LABEL && evidence.live.kind === "Job" && JOB_LABELS.has(step)) return JOB_LABEL;
+    const marker = field.id === "" ? MARKER_FIELDS.get(kindKey(refOf(evidence.live))) : undefined;
+    if (marker !== undefined && isAt(place, marker)) return MARKER;
+  }
+  const supply = SUPPLIED.get(field.id);
+  return supply?.fits(place.live ?? null, evidence.live) && !wasAskedFor(place, evidence) ? supply.excuse : undefined;
+}
+
+export function isMark({ parent, step }: Place, { marks }: Evidence): boolean {
+  return marks.some(({ field, key }) => key === step && isAt(parent, ["metadata", field]));
+}
+
+export function isReplicas(place: Place): boolean {
+  return isAt(place, REPLICAS);
+}
+
+/** A custom resource may keep its replicas anywhere; a write through its scale subresource shows where. */
+function isScale(place: Place, { ownership }: Evidence): boolean {
+  if (isReplicas(place)) return true;
+  return typeof place.live === "number" && ownership.at(place).some(({ writer }) => writer.subresource === "scale");
+}
+
+/** A node port, say, that somebody chose. */
+function wasAskedFor(place: Place, { ownership, deployed }: Evidence): boolean {
+  const named = ownership.at(place).filter(({ inherited }) => !inherited);
+  return (
+    deployed?.has(place) === true ||
+    named.some(({ writer }) => writer.role === "person" || (writer.role === "deployer" && writer.serverSide))
+  );
+}

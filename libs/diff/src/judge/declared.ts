@@ -1,0 +1,69 @@
+/** Rules 1 and 3: a value that the source declares, and that the live object lacks or has otherwise. */
+import { type Json, redactionKeyId } from "@driftline/model";
+import type { Evidence } from "../evidence/evidence.ts";
+import type { Claim } from "../evidence/ownership.ts";
+import { isEmpty } from "../meaning/fingerprint.ts";
+import { type Place, pathOn } from "../place.ts";
+import { heldBy, heldOnlyBy } from "./attribution.ts";
+import { isMark } from "./by-field.ts";
+import { dismiss, drift, type Ruling } from "./ruling.ts";
+
+export const VOLATILE = dismiss("volatile", "The source renders another value each time.");
+export const INJECTED_BUNDLE = dismiss("delegated", "The source leaves the CA bundle for a controller to fill.");
+export const FILLED = dismiss("delegated", "The source leaves it empty, and a controller filled it.");
+const OVERWRITTEN_MARK = dismiss("mark", "The deploy tool overwrites it with its mark.");
+const REWRITTEN = dismiss("admission", "The source's value was applied, and admission rewrote it.");
+
+const NOT_DEPLOYED = drift("The source has changed, and the change is not deployed.");
+const CHANGED = drift("The cluster has another value than the source declares.");
+const NOT_STORED = drift("The server does not store this field: its schema has no such name.");
+const GONE = drift("It was applied, but it was removed since or the server did not store it.");
+const ABSENT = drift("The source declares it, and the cluster does not have it.");
+
+const TWO_KEYS: Ruling = { kind: "undecided", reason: "its two sides were redacted with different keys" };
+const HALF_MASKED: Ruling = { kind: "undecided", reason: "it is masked on one side only" };
+
+export function judgeChanged(place: Place, claims: readonly Claim[], evidence: Evidence): Ruling {
+  const { desired, live } = place;
+  const { record, deployed } = evidence;
+  const byPerson = heldBy(claims, "person");
+  if (isMark(place, evidence) && !byPerson) return OVERWRITTEN_MARK;
+  if (isVolatile(place, claims, evidence)) return VOLATILE;
+  if (place.step === "caBundle" && isPlaceholder(desired) && !byPerson && !heldOnlyBy(claims, "deployer")) {
+    return INJECTED_BUNDLE;
+  }
+  if (isEmpty(desired) && heldOnlyBy(claims, "controller")) return FILLED;
+
+  const [desiredKey, liveKey] = [redactionKeyId(desired), redactionKeyId(live)];
+  if (desiredKey !== liveKey && !isEmpty(desired) && !isEmpty(live))
+    return desiredKey && liveKey ? TWO_KEYS : HALF_MASKED;
+
+  if (record?.applierAloneHolds(claims) && record.agreesWith(place, "desired")) return REWRITTEN;
+  return deployed?.agreesWith(place, "live") ? NOT_DEPLOYED : CHANGED;
+}
+
+export function judgeRemoved(place: Place, evidence: Evidence): Ruling {
+  const { deployed } = evidence;
+  if (place.field.notStored) return NOT_STORED;
+  if (deployed?.has(place)) return GONE;
+  // The keys of a volatile map or list differ from one render to the next.
+  if (place.parent && isVolatile(place.parent, evidence.ownership.at(place.parent), evidence)) return VOLATILE;
+  return deployed ? NOT_DEPLOYED : ABSENT;
+}
+
+/** The source cannot say what such a value should be, so the record or the owner must show that nobody changed it. */
+export function isVolatile(place: Place, claims: readonly Claim[], { volatile, deployed }: Evidence): boolean {
+  if (volatile.isEmpty || volatile.covering(pathOn(place, "desired")) === undefined) return false;
+  if (deployed?.agreesWith(place, "live") || heldOnlyBy(claims, "deployer")) return true;
+  return deployed === undefined && !heldBy(claims, "person") && !heldBy(claims, "controller");
+}
+
+/** Anything but certificates. The masked bundle of a rule cannot be looked into, and is taken to be real. */
+function isPlaceholder(bundle: Json | undefined): boolean {
+  if (typeof bundle !== "string" || redactionKeyId(bundle) !== undefined) return false;
+  try {
+    return !atob(bundle).includes("-----BEGIN");
+  } catch {
+    return !bundle.includes("-----BEGIN");
+  }
+}

@@ -1,0 +1,79 @@
+import { isJsonArray, type Json, type KubeObject } from "@driftline/model";
+import type { Accepted } from "./evidence/accepted.ts";
+import type { Pair } from "./meaning/align.ts";
+import { allOf, pairItems, type Selection } from "./meaning/pair-items.ts";
+import { itemPlace, type Place, type Side } from "./place.ts";
+import { type KeptItem, ORDER_RULES } from "./quirks/order.ts";
+import { ANY, listShapeOf } from "./shape/shape.ts";
+
+export interface ListItems {
+  readonly places: readonly Place[];
+  /** Set if the order differs, with a reason if that matters. */
+  readonly reordering?: { readonly reason: string | undefined };
+}
+
+const ATOMIC_ORDER = "The order differs, and in this list order is part of the value.";
+
+/** The places of the items that either side of a list has. */
+export function listItems(list: Place, root: KubeObject, accepted?: Accepted): ListItems {
+  const shape = listShapeOf(list.field);
+  const [desired, live] = [selectionOf(list.desired), selectionOf(list.live)];
+  const toPlace = ({ left, right }: Pair): Place => itemPlace(list, { desired: left, live: right });
+  const isAccepted = (place: Place): boolean => accepted?.byPath(place) !== undefined;
+
+  if (shape.listType === "atomic") {
+    // Accepted items are aligned apart, lest one pass for an edit of a declared item, or for a new order.
+    const [desiredAside, desiredRest] = split(desired, (at) => isAccepted(toPlace({ left: at })));
+    const [liveAside, liveRest] = split(live, (at) => isAccepted(toPlace({ right: at })));
+    const { pairs, reordered } = pairItems(desiredRest, liveRest, shape, root);
+    const places = [...pairs, ...pairItems(desiredAside, liveAside, shape, root).pairs].map(toPlace);
+    return { places, reordering: reordered ? { reason: ATOMIC_ORDER } : undefined };
+  }
+
+  const { pairs, reordered } = pairItems(desired, live, shape, root);
+  const places = (accepted?.hasPaths ? rejoinRekeyed(pairs, list, isAccepted) : pairs).map(toPlace);
+  if (reordered)
+    return { places, reordering: { reason: "Items with one key are in another order, and the last wins." } };
+  const kept = keptItems(places.filter((place) => !isAccepted(place)));
+  if (kept.every(({ livePosition }, at) => livePosition > (kept[at - 1]?.livePosition ?? -1))) return { places };
+  const rule = ORDER_RULES.get(list.field.id);
+  return { places, reordering: { reason: rule?.isBroken(kept) ? rule.reason : undefined } };
+}
+
+function selectionOf(value: Json | undefined): Selection {
+  return allOf(isJsonArray(value) ? value : []);
+}
+
+function split({ items, positions }: Selection, test: (at: number) => boolean): [Selection, Selection] {
+  const [passed, failed]: [number[], number[]] = [[], []];
+  for (const at of positions) (test(at) ? passed : failed).push(at);
+  return [
+    { items, positions: passed },
+    { items, positions: failed },
+  ];
+}
+
+function keptItems(places: readonly Place[]): KeptItem[] {
+  const kept: (KeptItem & { readonly position: number })[] = [];
+  for (const { step, desired } of places) {
+    if (typeof step === "string" || step.desired === undefined || step.live === undefined) continue;
+    kept.push({ item: desired ?? null, position: step.desired, livePosition: step.live });
+  }
+  return kept.sort((left, right) => left.position - right.position);
+}
+
+/** Where a rule accepts an item's key, such as a port's number, the item with another key is still the same item. */
+function rejoinRekeyed(pairs: readonly Pair[], list: Place, isAccepted: (place: Place) => boolean): Pair[] {
+  const { keys } = listShapeOf(list.field);
+  const hasAcceptedKey = (side: Side, at: number | undefined): boolean => {
+    const parent = itemPlace(list, { [side]: at });
+    const keyPlaces = keys.map((step) => ({ parent, step, field: ANY, desired: undefined, live: undefined }));
+    return !isAccepted(parent) && keyPlaces.some(isAccepted);
+  };
+  const removed = pairs.filter(({ left, right }) => right === undefined && hasAcceptedKey("desired", left));
+  const added = pairs.filter(({ left, right }) => left === undefined && hasAcceptedKey("live", right));
+  const count = Math.min(removed.length, added.length);
+  const replaced = new Set([...removed.slice(0, count), ...added.slice(0, count)]);
+  const rejoined = removed.slice(0, count).map(({ left }, at) => ({ left, right: added[at]?.right }));
+  return [...pairs.filter((pair) => !replaced.has(pair)), ...rejoined];
+}

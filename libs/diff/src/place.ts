@@ -1,0 +1,116 @@
+import {
+  getOwn,
+  isJsonArray,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type Path,
+  stringifyJson,
+  toPointer,
+} from "@driftline/model";
+import { withoutAliases } from "./meaning/fingerprint.ts";
+import { keyValuesOf } from "./meaning/pair-items.ts";
+import { type Field, listShapeOf, objectShapeOf } from "./shape/shape.ts";
+
+export type Side = "desired" | "live";
+
+/** The step to a list's item, which may stand at another position on each side, or on one side alone. */
+export type Positions = { readonly [side in Side]?: number };
+
+/** One spot in the desired and the live object at once. `null` is absent. */
+export interface Place {
+  readonly parent: Place | undefined;
+  readonly step: string | Positions;
+  readonly field: Field;
+  readonly desired: Json | undefined;
+  readonly live: Json | undefined;
+}
+
+const NO_FIELDS: JsonObject = {};
+const PLAIN_KEY = /^[A-Za-z_][\w-]*$/;
+
+export function rootPlace(desired: Json, live: Json, field: Field): Place {
+  return { parent: undefined, step: "", field, desired, live };
+}
+
+/** The places of the fields that either side has, less those that plainly agree or are never compared. */
+export function fieldPlaces(parent: Place): Place[] {
+  const shape = objectShapeOf(parent.field);
+  const desired = isJsonObject(parent.desired) ? withoutAliases(parent.desired, shape) : NO_FIELDS;
+  const live = isJsonObject(parent.live) ? withoutAliases(parent.live, shape) : NO_FIELDS;
+  const places: Place[] = [];
+  const add = (step: string, wanted: Json | undefined, found: Json | undefined): void => {
+    if (wanted === found) return;
+    const field = shape.field(step);
+    if (!field.neverCompared) places.push({ parent, step, field, desired: wanted, live: found });
+  };
+  for (const name of Object.keys(desired)) add(name, desired[name] ?? undefined, getOwn(live, name) ?? undefined);
+  for (const name of Object.keys(live))
+    if (!Object.hasOwn(desired, name)) add(name, undefined, live[name] ?? undefined);
+  return places;
+}
+
+export function itemPlace(parent: Place, step: Positions): Place {
+  const itemOn = (side: Side): Json | undefined => {
+    const [list, at] = [parent[side], step[side]];
+    return isJsonArray(list) && at !== undefined ? (list[at] ?? undefined) : undefined;
+  };
+  return { parent, step, field: listShapeOf(parent.field).item, desired: itemOn("desired"), live: itemOn("live") };
+}
+
+/** The path on one side, as far as that side has the list items on the way. */
+export function pathOn(place: Place, side: Side): Path {
+  const path: (string | number)[] = [];
+  for (let at = place; at.parent !== undefined; at = at.parent) {
+    const step = typeof at.step === "string" ? at.step : at.step[side];
+    if (step === undefined) path.length = 0;
+    else path.push(step);
+  }
+  return path.reverse();
+}
+
+/** Whether the place is the one that these keys reach from the top. */
+export function isAt(place: Place | undefined, keys: readonly string[]): boolean {
+  let at = place;
+  for (let depth = keys.length - 1; depth >= 0; depth--) {
+    if (at === undefined || at.step !== keys[depth]) return false;
+    at = at.parent;
+  }
+  return at !== undefined && at.parent === undefined;
+}
+
+export interface Location {
+  readonly pointer: string;
+  readonly path: string;
+  readonly change: "changed" | "added" | "removed";
+}
+
+export function locate(place: Place): Location {
+  const { desired, live, step } = place;
+  // A list can hold `null`, which is there though it is no value.
+  const isLive = typeof step === "string" ? live !== undefined : step.live !== undefined;
+  const isDesired = typeof step === "string" ? desired !== undefined : step.desired !== undefined;
+  const side = isLive ? "live" : "desired";
+  const change = isLive ? (isDesired ? "changed" : "added") : "removed";
+  return { pointer: toPointer(pathOn(place, side)), path: readablePath(place, side), change };
+}
+
+/** `spec.containers[name=web].args[0]`, `metadata.labels["example.com/tier"]`. */
+function readablePath(place: Place, side: Side): string {
+  const { parent, step } = place;
+  if (parent === undefined) return "";
+  const before = readablePath(parent, side);
+  if (typeof step === "string") {
+    if (!PLAIN_KEY.test(step)) return `${before}[${JSON.stringify(step)}]`;
+    return before === "" ? step : `${before}.${step}`;
+  }
+  const shape = listShapeOf(parent.field);
+  if (shape.listType !== "map") return `${before}[${step[side]}]`;
+  const values = keyValuesOf(place[side], shape);
+  const selectors = shape.keys.map((key, at) => `${key}=${spell(values[at] ?? "")}`);
+  return `${before}[${selectors.join()}]`;
+}
+
+function spell(value: Json): string {
+  return typeof value === "string" ? value : stringifyJson(value);
+}

@@ -1,0 +1,38 @@
+import { isJsonObject, type JsonObject, type KubeObject, type ManagedFieldsEntry } from "@driftline/model";
+import { managedFieldsOf } from "./evidence/field-set.ts";
+
+/**
+ * The field manager whose write turned one version of an object into the next: the one that gained a field, else the
+ * one whose time moved on. A removal records no manager, and neither does a second write within the same second.
+ */
+export function writerOf(previous: KubeObject | undefined, current: KubeObject): string | undefined {
+  const entries = managedFieldsOf(current).filter(({ subresource }) => subresource !== "status");
+  // An object that is first seen after several writes was made by its earliest writer.
+  if (previous === undefined) return entries.toSorted(byTime)[0]?.manager;
+
+  const before = new Map(managedFieldsOf(previous).map((entry) => [identityOf(entry), entry]));
+  const gained = entries.filter((entry) => exceeds(entry.fieldsV1, before.get(identityOf(entry))?.fieldsV1));
+  const touched = entries.filter((entry) => entry.time !== before.get(identityOf(entry))?.time);
+  const writers = [...gained, ...touched].filter(({ manager }) => manager !== "before-first-apply");
+  return writers.reduce<ManagedFieldsEntry | undefined>(
+    (latest, entry) => (latest === undefined || byTime(entry, latest) > 0 ? entry : latest),
+    undefined,
+  )?.manager;
+}
+
+function identityOf({ manager, operation, apiVersion, subresource }: ManagedFieldsEntry): string {
+  return JSON.stringify([manager, operation, subresource, operation === "Apply" ? "" : apiVersion]);
+}
+
+function byTime({ time: left = "" }: ManagedFieldsEntry, { time: right = "" }: ManagedFieldsEntry): number {
+  return Number(left > right) - Number(left < right);
+}
+
+function exceeds(fields: JsonObject | undefined, earlier: JsonObject | undefined): boolean {
+  if (earlier === undefined) return true;
+  return Object.entries(fields ?? {}).some(([step, child]) => {
+    const old = earlier[step];
+    // A container's own claim is written `.` beside other claims, and as an empty set once they are gone.
+    return step !== "." && (!isJsonObject(old) || (isJsonObject(child) && exceeds(child, old)));
+  });
+}
