@@ -136,12 +136,14 @@ export interface Change extends ResourceVersion {
 }
 
 /**
- * How an episode ended. `reverted`: the cluster was changed to agree. `source-changed`: the cluster stayed as it was,
- * and the source came to agree. `deleted`: the object is gone, and is not wanted. `ignored`: a rule or annotation
- * excuses it. `superseded`: it became another kind of drift, in a new episode. `untracked`: it left the application.
+ * How an episode ended. `reverted`: the cluster was changed back. `deployed`: it caught up with a change to the source.
+ * `source-changed`: the source came to agree with the cluster. `deleted`: the object is gone, and is not wanted.
+ * `ignored`: something now excuses it, such as a rule. `superseded`: it became another kind of drift, in a new episode.
+ * `untracked`: the object left the application.
  */
 export const EPISODE_ENDINGS = [
   "reverted",
+  "deployed",
   "source-changed",
   "deleted",
   "ignored",

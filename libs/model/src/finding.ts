@@ -47,6 +47,8 @@ export type Finding = { readonly at: number } & (
       readonly manager?: string;
       /** It was found by a list, so it came about at some time in the blind period that this ends. */
       readonly relisted?: boolean;
+      /** It has only now come into the cluster, as opposed to having been there untracked. */
+      readonly appeared?: boolean;
     }
   /** The object may still exist, but its changes are no longer followed. */
   | { readonly kind: "object-untracked"; readonly resource: ResourceRef }
