@@ -19,6 +19,8 @@ export class LiveState {
   readonly releases = new ReleaseStore();
   readonly index: LiveIndex;
   readonly #work: Worklist;
+  /** Until then, an object that is seen for the first time need not be new. */
+  #listedOnce = false;
 
   constructor(work: Worklist, jq: Jq) {
     this.#work = work;
@@ -63,6 +65,7 @@ export class LiveState {
 
   /** Drops what the epoch that has just completed did not state. */
   sweep(epoch: number): void {
+    this.#listedOnce = true;
     for (const key of this.store.keys()) this.#remove(key, (held) => held.epoch < epoch);
     for (const id of this.releases.olderThan(epoch)) this.#removeRelease(id);
   }
@@ -76,9 +79,11 @@ export class LiveState {
     const key = resourceKey(refOf(object));
     const { version } = splitApiVersion(object.apiVersion);
     const earlier = this.store.packed(key, version);
+    const isNew = this.#listedOnce && !this.index.graph.get(key);
     this.store.put(key, version, { object, lastApplied, metadataOnly }, epoch);
     if (earlier === this.store.packed(key, version)) return;
-    if (earlier && !this.#work.earlier.has(key)) this.#work.earlier.set(key, earlier);
+    const before = earlier ?? (isNew ? null : undefined);
+    if (before !== undefined && !this.#work.earlier.has(key)) this.#work.earlier.set(key, before);
     this.#work.objects.add(key);
     this.#reindex(key);
   }

@@ -133,6 +133,7 @@ test("whatever the order of observations, the fold and its findings end equal to
   fc.assert(
     fc.property(fc.array(step, { minLength: 1, maxLength: 40, size: "max" }), (steps) => {
       const stage = new Stage();
+      stage.tellAs(DEFINER, { kind: "epoch-began" }, { kind: "epoch-complete" });
       stage.list([]);
       const { world, findings } = play(stage, steps);
       const fresh = freshFrom(world);

@@ -175,3 +175,9 @@ test("a change tells of its own resource alone, however large the application", 
   );
   expect(stage.see(edited)).toMatchObject([{ kind: "object" }, { whole: false, resources: [{ name: "settings" }] }]);
 });
+
+test("an object made while watching has appeared; one in the first list has not", () => {
+  const made = writtenBy("kubectl-create", object("Secret", "by-hand"));
+  const appeared = (findings) => findings.find(({ kind }) => kind === "object").appeared;
+  expect([appeared(inSync().see(made)), appeared(new Stage().list([made]))]).toEqual([true, false]);
+});

@@ -15,7 +15,8 @@ import { type Packed, unpack } from "./packed.ts";
 export interface Sighting {
   readonly key: string;
   readonly object: KubeObject | undefined;
-  readonly earlier: Packed<LiveBody> | undefined;
+  /** `null` if it has just come into being, and `undefined` if it has not changed or that cannot be told. */
+  readonly earlier: Packed<LiveBody> | null | undefined;
   /** Those in which it is desired or extraneous. */
   readonly applications: readonly string[];
   readonly unmanaged: UnmanagedResource | undefined;
@@ -62,8 +63,9 @@ export class Tracker {
     const next = { hash: snapshot?.hash, applications, maker: unmanaged?.manager };
     if (stated && stringifyJson(stated) === stringifyJson(next)) return [];
     this.#stated.set(key, next);
-    const manager = object && writerOf(earlier === undefined ? undefined : unpack(earlier).object, object);
-    return [{ kind: "object", at, resource, snapshot, applications, unmanaged, manager, relisted }];
+    const manager = object && writerOf(earlier ? unpack(earlier).object : undefined, object);
+    const appeared = earlier === null;
+    return [{ kind: "object", at, resource, snapshot, applications, unmanaged, manager, relisted, appeared }];
   }
 }
 

@@ -13,8 +13,8 @@ export class Worklist {
   readonly groups = new Set<string>();
   /** Marks whose bearers are to be judged again. */
   readonly claims = new Set<string>();
-  /** What changed objects were before, which tells who wrote the change. */
-  readonly earlier = new Map<string, Packed<LiveBody>>();
+  /** What changed objects were before, which tells who wrote the change; `null` for those that are new. */
+  readonly earlier = new Map<string, Packed<LiveBody> | null>();
 
   clear(): void {
     for (const list of [this.objects, this.trees, this.kinds, this.groups, this.claims, this.earlier]) {
