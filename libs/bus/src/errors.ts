@@ -6,7 +6,8 @@ export const API_ERRORS = {
   streamExists: 10058,
   streamNotFound: 10059,
   wrongLastSequence: 10071,
-  noRoom: [10002, 10005, 10023, 10047, 10113],
+  accountResourcesExceeded: 10002,
+  maxBytesExceeded: 10113,
 } as const;
 
 /** JetStream answered a publication with an error. */
@@ -22,6 +23,13 @@ export class RefusedError extends Error {
 export function apiErrorCode(error: unknown): number | undefined {
   if (error instanceof RefusedError) return error.apiCode;
   return error instanceof NatsError ? error.api_error?.err_code : undefined;
+}
+
+/** A cluster has no code of its own for this: it says the same as when nodes are down, in other words. */
+export function isOutOfRoom(error: unknown): boolean {
+  const code = apiErrorCode(error);
+  const overLimit = code === API_ERRORS.accountResourcesExceeded || code === API_ERRORS.maxBytesExceeded;
+  return overLimit || /insufficient storage/.test(describeError(error));
 }
 
 export function isStreamMissing(error: unknown): boolean {

@@ -14,6 +14,8 @@ export interface FindingsBatch extends Mark {
   readonly cluster: string;
   /** The mark that the store must hold for the cluster when it applies this batch. */
   readonly after: Mark | undefined;
+  /** Findings before this batch are lost. It begins the restatement that makes up for them. */
+  readonly lost?: boolean;
   readonly findings: readonly Finding[];
 }
 
@@ -129,9 +131,10 @@ class FindingsReader {
       place.restateAfter = epoch;
       return undefined;
     }
+    const lost = place.restateAfter !== undefined && epoch !== after?.epoch;
     place.restateAfter = undefined;
     place.mark = { epoch, sequence: frame.sequence };
-    return { cluster, ...place.mark, after, findings: findings.slice(overlap) };
+    return { cluster, ...place.mark, after, lost, findings: findings.slice(overlap) };
   }
 
   /** Halves what fails for its content until the one finding at fault is left, and steps over that. */
@@ -172,6 +175,6 @@ function halve(first: FindingsBatch, batches: readonly FindingsBatch[]): (readon
   const middle: Mark = { epoch, sequence: first.sequence - (findings.length - cut) };
   return [
     [{ ...first, ...middle, findings: findings.slice(0, cut) }],
-    [{ ...first, after: middle, findings: findings.slice(cut) }],
+    [{ ...first, after: middle, lost: false, findings: findings.slice(cut) }],
   ];
 }

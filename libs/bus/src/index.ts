@@ -12,4 +12,5 @@ export { type Delivery, ObservationReader } from "./observation-reader.ts";
 export { ObservationWriter, type ObservationWriterOptions, type RelistCause } from "./observation-writer.ts";
 export { clustersWithLog } from "./partitions.ts";
 export { agentPermissions } from "./permissions.ts";
+export { probeNats } from "./probe.ts";
 export type { NatsSettings } from "./settings.ts";

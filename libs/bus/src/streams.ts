@@ -1,5 +1,5 @@
 import { DiscardPolicy, type JetStreamManager, nanos, StorageType, type StreamConfig } from "nats";
-import { API_ERRORS, apiErrorCode } from "./errors.ts";
+import { API_ERRORS, apiErrorCode, isOutOfRoom } from "./errors.ts";
 import type { NatsSettings } from "./settings.ts";
 import { subjects } from "./subjects.ts";
 
@@ -51,31 +51,44 @@ function definitions(maxBytes: number): Definition[] {
 
 /** Creates the streams that are missing. One that exists keeps its limits, unless the settings name others. */
 export async function ensureStreams(manager: JetStreamManager, { maxBytes, replicas }: NatsSettings): Promise<void> {
-  for (const definition of definitions(maxBytes ?? DEFAULT_MAX_BYTES)) {
-    const existing = await manager.streams.info(definition.name).catch((error: unknown) => {
-      if (apiErrorCode(error) !== API_ERRORS.streamNotFound) throw error;
-    });
-    if (existing === undefined) {
-      await create(manager, { ...definition, storage: StorageType.File, num_replicas: replicas ?? 1 }, !maxBytes);
-      continue;
-    }
-    const { max_bytes, num_replicas } = existing.config;
-    const wanted = { max_bytes: maxBytes ? definition.max_bytes : max_bytes, num_replicas: replicas ?? num_replicas };
-    if (wanted.max_bytes !== max_bytes || wanted.num_replicas !== num_replicas) {
-      await manager.streams.update(definition.name, wanted);
+  // JetStream reserves each stream's whole size, so the default sizes are halved together until all fit.
+  for (let size = maxBytes ?? DEFAULT_MAX_BYTES; ; size /= 2) {
+    const resize = maxBytes !== undefined ? "exactly" : size < DEFAULT_MAX_BYTES ? "if-larger" : "never";
+    try {
+      for (const definition of definitions(size)) await ensureStream(manager, definition, replicas, resize);
+      return;
+    } catch (error) {
+      if (!isOutOfRoom(error) || maxBytes !== undefined || size <= SMALLEST_FALLBACK_BYTES) throw error;
     }
   }
 }
 
-/** JetStream reserves a stream's whole size, so a default one is halved until the server has room for it. */
-async function create(manager: JetStreamManager, definition: Definition, mayShrink: boolean): Promise<void> {
-  try {
-    await manager.streams.add(definition);
-  } catch (error) {
-    const code = apiErrorCode(error);
-    if (code === API_ERRORS.streamExists) return;
-    const noRoom = API_ERRORS.noRoom.some((candidate) => candidate === code);
-    if (!noRoom || !mayShrink || definition.max_bytes <= SMALLEST_FALLBACK_BYTES) throw error;
-    await create(manager, { ...definition, max_bytes: Math.floor(definition.max_bytes / 2) }, mayShrink);
+async function ensureStream(
+  { streams }: JetStreamManager,
+  definition: Definition,
+  replicas: number | undefined,
+  resize: "exactly" | "if-larger" | "never",
+): Promise<void> {
+  const existing = await streams.info(definition.name).catch(unless(API_ERRORS.streamNotFound));
+  if (existing === undefined) {
+    const config = { ...definition, storage: StorageType.File, num_replicas: replicas ?? 1 };
+    await streams.add(config).catch(unless(API_ERRORS.streamExists));
+    return;
   }
+  const { max_bytes, num_replicas } = existing.config;
+  const shrinks =
+    resize === "if-larger" && max_bytes > definition.max_bytes && existing.state.bytes < definition.max_bytes;
+  const wanted = {
+    max_bytes: resize === "exactly" || shrinks ? definition.max_bytes : max_bytes,
+    num_replicas: replicas ?? num_replicas,
+  };
+  if (wanted.max_bytes !== max_bytes || wanted.num_replicas !== num_replicas)
+    await streams.update(definition.name, wanted);
+}
+
+function unless(code: number): (error: unknown) => undefined {
+  return (error) => {
+    if (apiErrorCode(error) !== code) throw error;
+    return undefined;
+  };
 }

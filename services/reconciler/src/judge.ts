@@ -15,10 +15,12 @@ export class Judge {
   readonly #progress = new Map<string, Progress>();
   #lastLiveAt: number | undefined;
 
-  constructor(cluster: string, jq: Jq) {
+  /** `startedAt` is the time of the first observation to come, or the present if there is none. */
+  constructor(cluster: string, jq: Jq, startedAt: number) {
     this.cluster = cluster;
     this.#fold = new ClusterFold(cluster, jq);
-    // The live producer's silence counts even if it has never spoken.
+    // The fold reads no clock. This gives it a time from which to count the silence of a collector that never speaks.
+    this.#fold.observe(LIVE_PRODUCER, { kind: "heartbeat", at: startedAt });
     this.#progress.set(LIVE_PRODUCER, { producer: LIVE_PRODUCER, epoch: 0, sequence: 0, silentMs: 0 });
   }
 

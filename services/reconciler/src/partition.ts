@@ -54,7 +54,8 @@ class Partition {
   readonly #writer: FindingsWriter;
   /** With the checkpoint lost, any of the log may be in history already, and must not be told twice. */
   readonly #replayAll: boolean;
-  /** Absent until something says the cluster's name. */
+  /** The cluster's name, if the checkpoint or a request has told it. Its token may be a hash. */
+  #cluster: string | undefined;
   #judge: Judge | undefined;
   #replaying = true;
   #unpublished: Finding[] = [];
@@ -67,35 +68,39 @@ class Partition {
     this.#reader = reader;
     this.#writer = writer;
     this.#replayAll = replayAll;
-    if (writer.inherited !== undefined) this.#judgeOf(writer.inherited.cluster);
+    this.#cluster = writer.inherited?.cluster;
   }
 
   askRestate(cluster: string, after: number): void {
-    this.#judgeOf(cluster);
+    this.#cluster = cluster;
     this.#restateAfter = Math.max(this.#restateAfter, after);
   }
 
   async step(): Promise<void> {
     for (const delivery of await this.#reader.read(TICK_MS)) {
-      const judge = this.#judgeOf(delivery.cluster);
+      const judge = this.#judgeOf(
+        delivery.cluster,
+        delivery.kind === "hole" ? undefined : delivery.observations[0]?.at,
+      );
       if (this.#replaying && !this.#isReflected(delivery)) await this.#endReplay(judge);
       this.#fold(judge, delivery);
       if (this.#unpublished.length >= FLUSH_FINDINGS) await this.#publish(judge);
     }
-    const judge = this.#judge;
+    if (this.#replaying && !this.#reader.caughtUp) return;
+    const judge = this.#cluster === undefined ? this.#judge : this.#judgeOf(this.#cluster);
     if (judge === undefined) {
+      // All that there is to read is junk.
       if (this.#surroundings.logFilling()) await this.#reader.purgeAll();
       return;
     }
-    if (this.#replaying && !this.#reader.caughtUp) return;
     if (this.#replaying) await this.#endReplay(judge);
     if (this.#unpublished.length > 0) await this.#publish(judge);
     if (this.#restateAfter >= this.#writer.epoch) await this.#restate(judge);
     if (performance.now() - this.#tickedAt >= TICK_MS) await this.#tick(judge);
   }
 
-  #judgeOf(cluster: string): Judge {
-    this.#judge ??= new Judge(cluster, this.#surroundings.jq);
+  #judgeOf(cluster: string, startedAt = Date.now()): Judge {
+    this.#judge ??= new Judge(cluster, this.#surroundings.jq, startedAt);
     return this.#judge;
   }
 

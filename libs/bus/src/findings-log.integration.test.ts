@@ -1,0 +1,109 @@
+import { randomBytes } from "node:crypto";
+import type { Finding } from "@driftline/model";
+import { eventually } from "@driftline/testkit";
+import { describe, expect, it, type TestContext } from "vitest";
+import { SERVERS, startRig, storedIn } from "../test/rig.ts";
+import type { Bus } from "./bus.ts";
+import { onReconcilerRequest } from "./control.ts";
+import { consumeFindings, type FindingsBatch } from "./findings-reader.ts";
+import { FencedError, FindingsWriter } from "./findings-writer.ts";
+import type { Mark } from "./frame.ts";
+import { STREAMS } from "./streams.ts";
+
+const named = (...names: string[]): Finding[] => names.map((name) => ({ kind: "application-removed", at: 1, name }));
+const upTo = (sequence: number) => [{ producer: "live", epoch: 1, sequence, silentMs: 0 }];
+
+async function write(bus: Bus) {
+  const writer = await FindingsWriter.open(bus, "c", new AbortController().signal);
+  writer.beginEpoch();
+  return writer;
+}
+
+/** A store that holds the reader to its side of the contract. */
+class Store {
+  names: string[] = [];
+  stored = new Map<string, Mark>();
+  outages = 0;
+
+  marks = async () => new Map(this.stored);
+  isPoison = (error: unknown) => error instanceof RangeError;
+  apply = async (batches: readonly FindingsBatch[]) => {
+    if (this.outages-- > 0) throw new Error("away");
+    const [marks, names] = [new Map(this.stored), [...this.names]];
+    for (const { cluster, epoch, sequence, after, lost, findings } of batches) {
+      expect(after).toEqual(marks.get(cluster));
+      marks.set(cluster, { epoch, sequence });
+      if (lost) names.push("(loss)");
+      names.push(...findings.map((finding) => ("name" in finding ? finding.name : "")));
+    }
+    if (names.includes("poison")) throw new RangeError("poison");
+    [this.stored, this.names] = [marks, names];
+  };
+
+  consume({ onTestFinished }: TestContext, bus: Bus) {
+    const consumer = consumeFindings(bus, this);
+    onTestFinished(() => consumer.stop());
+    return consumer;
+  }
+}
+
+describe.concurrent.each(SERVERS)("the findings log on NATS $name", ({ program }) => {
+  it("hands the checkpoint to a successor, and fences the predecessor", async (test) => {
+    const bus = await (await startRig(test, { program })).ready();
+    const first = await write(bus);
+    expect(await first.wasLost()).toBe(false);
+    await first.publish("c", named("a"), upTo(4));
+    const second = await write(bus);
+    expect(second.inherited).toMatchObject({ cluster: "c", checkpoint: upTo(4) });
+    expect(second.epoch).toBeGreaterThan(first.epoch);
+    await second.publish("c", [], upTo(4));
+    await expect(first.publish("c", named("b"), upTo(5))).rejects.toThrow(FencedError);
+  });
+
+  it("applies each finding once, through an outage of the store and a change of reader", async (test) => {
+    const rig = await startRig(test, { program });
+    const [bus, other, store] = [await rig.ready(), rig.open(), new Store()];
+    store.outages = 2;
+    const [leader, writer] = [store.consume(test, bus), await write(bus)];
+    await writer.publish("c", named("a", "b"), upTo(1));
+    await eventually(() => expect(store.names).toEqual(["a", "b"]));
+    const standby = store.consume(test, other);
+    await eventually(() => standby.state() === "standing-by");
+    await leader.stop();
+    await writer.publish("c", named("c"), upTo(2));
+    await eventually(() => expect(store.names).toEqual(["a", "b", "c"]));
+  });
+
+  it("sets aside the one finding that can't be stored", async (test) => {
+    const [bus, store] = [await (await startRig(test, { program })).ready(), new Store()];
+    const writer = await write(bus);
+    await writer.publish("c", named("a"), upTo(1));
+    await writer.publish("c", named("b", "c", "poison", "d", "e"), upTo(2));
+    store.consume(test, bus);
+    await eventually(() => expect(store.names).toEqual(["a", "b", "c", "d", "e"]));
+    expect(await storedIn(bus, STREAMS.deadLetters)).toBe(1);
+  });
+
+  it("stops at a hole, and keeps asking for a restatement until one comes", async (test) => {
+    const [bus, store] = [await (await startRig(test, { program })).ready(), new Store()];
+    const writer = await write(bus);
+    for (const name of ["a", "lost", "b"]) await writer.publish("c", named(name), upTo(1));
+    await bus.link().manager.streams.deleteMessage(STREAMS.findings, 2);
+    store.consume(test, bus);
+    const requests: unknown[] = [];
+    onReconcilerRequest(bus, "*", (request) => requests.push(request));
+    await eventually(() => expect(requests[1]).toEqual({ kind: "restate", cluster: "c", after: writer.epoch }));
+    writer.beginEpoch();
+    await writer.publish("c", named("whole"), upTo(1));
+    await eventually(() => expect(store.names).toEqual(["a", "(loss)", "whole"]));
+  });
+
+  it("passes more than it can hold, and keeps the checkpoint when it purges", async (test) => {
+    const [bus, store] = [await (await startRig(test, { program })).ready({ maxBytes: 1 << 20 }), new Store()];
+    store.consume(test, bus);
+    const names = Array.from({ length: 3 }, () => randomBytes(500_000).toString("base64"));
+    await (await write(bus)).publish("c", named(...names), upTo(9));
+    await eventually(() => store.names.join() === names.join());
+    expect((await write(bus)).inherited?.checkpoint).toEqual(upTo(9));
+  });
+});

@@ -1,0 +1,60 @@
+import { describe, expect, it, onTestFinished } from "vitest";
+import { Backoff, counter, createRegistry, describeError, retry, serveHealth, sleep, Wakeup } from "./index.ts";
+
+describe("retry", () => {
+  it("tries until it works, and tells of each failure", async () => {
+    const attempts: number[] = [];
+    const operation = async () => (attempts.length < 2 ? Promise.reject(new Error("not yet")) : "done");
+    expect(await retry(operation, { initialMs: 1, onError: (_, attempt) => attempts.push(attempt) })).toBe("done");
+    expect(attempts).toEqual([1, 2]);
+  });
+
+  it("ends in the middle of a wait when it is aborted", async () => {
+    const stopping = new AbortController();
+    const retrying = retry(() => Promise.reject(new Error("never")), {
+      initialMs: 1e9,
+      maxMs: 1e9,
+      signal: stopping.signal,
+    });
+    await sleep(1);
+    stopping.abort(new Error("stopped"));
+    await expect(retrying).rejects.toThrow("stopped");
+  });
+
+  it("backs off up to its limit, however often it fails", () => {
+    const backoff = new Backoff({ initialMs: 10, maxMs: 1_000 });
+    const delays = Array.from({ length: 2_000 }, () => backoff.next());
+    expect(delays[0]).toBeLessThanOrEqual(10);
+    expect(delays.slice(7).every((delay) => delay >= 500 && delay <= 1_000)).toBe(true);
+  });
+});
+
+it("a wakeup keeps news that came before the wait, once", async () => {
+  const wakeup = new Wakeup();
+  const race = () => Promise.race([wakeup.wait().then(() => "woken"), sleep(5).then(() => "asleep")]);
+  wakeup.notify();
+  wakeup.notify();
+  expect([await race(), await race()]).toEqual(["woken", "asleep"]);
+});
+
+it("an error is described with its causes", () => {
+  expect(describeError(new Error("fetch failed", { cause: new Error("refused") }))).toBe("fetch failed: refused");
+});
+
+it("the health server follows readiness, serves shared metrics, and survives its fallback", async () => {
+  const registry = createRegistry();
+  for (const count of [1, 2]) counter(registry, { name: "things_total", help: "Things." }).inc(count);
+  let ready = false;
+  const fallback = ({ url }: { url?: string }) => (url === "/broken" ? Promise.reject(new Error("broken")) : false);
+  const server = await serveHealth({ host: "127.0.0.1", port: 0, registry, ready: () => ready, fallback });
+  onTestFinished(() => server.stop());
+  const get = (path: string) => fetch(`http://127.0.0.1:${server.port}${path}`);
+
+  const statuses = await Promise.all(
+    ["/healthz", "/readyz", "/broken", "/other"].map(async (path) => (await get(path)).status),
+  );
+  expect(statuses).toEqual([200, 503, 500, 404]);
+  ready = true;
+  expect((await get("/readyz?verbose")).status).toBe(200);
+  expect(await (await get("/metrics")).text()).toContain("things_total 3");
+});
