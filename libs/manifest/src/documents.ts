@@ -11,8 +11,12 @@ export interface Document {
   readonly piece: Piece;
 }
 
-/** `json` lets the last of two equal keys win, as Kubernetes does. */
-const LOAD_OPTIONS: LoadOptions & { maxDepth: number } = { schema: READING_SCHEMA, json: true, maxDepth: MAX_DEPTH };
+export interface ParseOptions {
+  /** Refuse a key that a map has twice. To Kubernetes the last one counts. */
+  readonly uniqueKeys?: boolean;
+}
+
+const LOAD_OPTIONS: LoadOptions & { maxDepth: number } = { schema: READING_SCHEMA, maxDepth: MAX_DEPTH };
 
 const LOOKS_LIKE_JSON = /^\s*[{[]/;
 
@@ -20,16 +24,16 @@ const LOOKS_LIKE_JSON = /^\s*[{[]/;
 const QUOTED_INPUT = /(?: "| !<|: | for ").*/s;
 
 /** The documents of a YAML or JSON stream, less the empty ones. */
-export function parseYamlDocuments(text: string, file: string): Json[] {
-  return readDocuments(text, file).map((document) => document.value);
+export function parseYamlDocuments(text: string, file: string, options?: ParseOptions): Json[] {
+  return readDocuments(text, file, options).map((document) => document.value);
 }
 
-export function readDocuments(text: string, file: string): Document[] {
+export function readDocuments(text: string, file: string, { uniqueKeys = false }: ParseOptions = {}): Document[] {
   if (text.length > MAX_MANIFEST_BYTES) throw new ManifestError(file, undefined, LIMIT_REASONS.size);
   const expander = new Expander(text);
   // Files that were joined with `cat` have a byte order mark at the start of any line.
   return splitYamlStream(text.replace(/^\uFEFF/gm, ""))
-    .flatMap((piece) => readJsonStream(piece, file) ?? readYaml(piece, file))
+    .flatMap((piece) => (uniqueKeys ? undefined : readJsonStream(piece, file)) ?? readYaml(piece, file, uniqueKeys))
     .filter(({ value }) => value !== null)
     .map(({ value, piece }) => {
       try {
@@ -56,9 +60,12 @@ function readJson(piece: Piece): Document | undefined {
   }
 }
 
-function readYaml(piece: Piece, file: string): Document[] {
+function readYaml(piece: Piece, file: string, uniqueKeys = false): Document[] {
   try {
-    return (loadAll(piece.text, null, LOAD_OPTIONS) as Json[]).map((value) => ({ value, piece }));
+    return (loadAll(piece.text, null, { ...LOAD_OPTIONS, json: !uniqueKeys }) as Json[]).map((value) => ({
+      value,
+      piece,
+    }));
   } catch (error) {
     if (!(error instanceof YAMLException)) throw new ManifestError(file, piece.line, "it is too large to read as YAML");
     throw new ManifestError(file, piece.line + (error.mark?.line ?? 0), explain(error.reason));

@@ -25,7 +25,7 @@ export interface SourcesOptions {
   readonly mode: "once" | "follow";
   /** Globs of application names. Others are neither rendered nor stated. Absent or empty means all. */
   readonly only?: readonly string[];
-  /** Where repositories and charts are kept between runs. By default a temporary folder, which `stop` removes. */
+  /** A folder for checkouts that no other process uses. The default is a temporary one. `stop` removes them. */
   readonly cacheDirectory?: string;
   /**
    * Gets a Secret or ConfigMap, raw, from a watched cluster: `undefined` if there is none.

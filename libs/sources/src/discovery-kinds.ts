@@ -2,16 +2,23 @@ import type { DiscoveryTool, GroupKind, KubeObject } from "@driftline/model";
 
 export interface DiscoveryKind extends GroupKind {
   readonly tools: readonly DiscoveryTool[];
+  /** What is not found if the kind cannot be read. */
+  readonly loss: string;
 }
 
 /** The kinds from which applications are discovered, each at its preferred version. */
 export const DISCOVERY_KINDS: readonly DiscoveryKind[] = [
-  { group: "", kind: "Secret", tools: ["argocd", "flux", "helm"] },
-  { group: "", kind: "ConfigMap", tools: ["argocd", "flux", "helm"] },
-  { group: "argoproj.io", kind: "Application", tools: ["argocd"] },
-  { group: "kustomize.toolkit.fluxcd.io", kind: "Kustomization", tools: ["flux"] },
-  { group: "helm.toolkit.fluxcd.io", kind: "HelmRelease", tools: ["flux"] },
-  { group: "source.toolkit.fluxcd.io", kind: "GitRepository", tools: ["flux"] },
+  { group: "", kind: "Secret", tools: ["argocd", "flux", "helm"], loss: "Helm releases and repository credentials" },
+  { group: "", kind: "ConfigMap", tools: ["argocd", "flux", "helm"], loss: "Argo CD's settings and Flux's variables" },
+  { group: "argoproj.io", kind: "Application", tools: ["argocd"], loss: "Argo CD applications" },
+  { group: "kustomize.toolkit.fluxcd.io", kind: "Kustomization", tools: ["flux"], loss: "Flux applications" },
+  { group: "helm.toolkit.fluxcd.io", kind: "HelmRelease", tools: ["flux"], loss: "Flux applications" },
+  {
+    group: "source.toolkit.fluxcd.io",
+    kind: "GitRepository",
+    tools: ["flux"],
+    loss: "the sources of Flux applications",
+  },
 ];
 
 /** Is this a Secret or ConfigMap in which Helm keeps a revision of a release? */

@@ -1,7 +1,26 @@
 const MIB = 1024 * 1024;
 
-/** The manifests of one application: the output of a render, the files of a folder, or a release record inflated. */
+/** One render's input, its output, and a release record once inflated. */
 export const MAX_RENDER_BYTES = 64 * MIB;
+export const MAX_RENDER_FILES = 20_000;
+
+/** The files of one commit. */
+export const MAX_CHECKOUT_BYTES = 2048 * MIB;
+export const MAX_CHECKOUT_FILES = 200_000;
+
+/** One run of `git`, `helm` or `kustomize`. */
+export interface ProgramLimits {
+  readonly timeoutMs: number;
+  readonly outputBytes: number;
+  /** Kept on Linux only. */
+  readonly memoryBytes: number;
+}
+
+export const PROGRAM_LIMITS: ProgramLimits = {
+  timeoutMs: 90_000,
+  outputBytes: MAX_RENDER_BYTES,
+  memoryBytes: 1024 * MIB,
+};
 
 export function mebibytes(bytes: number): string {
   return `${bytes / MIB} MiB`;

@@ -1,8 +1,8 @@
 import { gunzipSync } from "node:zlib";
 import { parseManifests } from "@driftline/manifest";
 import { itemsAt, type Json, type KubeObject, textAt, valueAt } from "@driftline/model";
-import { MAX_RENDER_BYTES, mebibytes } from "./limits.ts";
-import { SourceError } from "./source-error.ts";
+import { MAX_RENDER_BYTES, mebibytes } from "../limits.ts";
+import { SourceError } from "../source-error.ts";
 
 /** One revision of a Helm release. Its objects hold secrets in the clear. */
 export interface HelmRelease {

@@ -1,0 +1,159 @@
+import { type GroupKind, type KubeObject, kindKey, type ResourceRef, refOf } from "@driftline/model";
+import { matchesAnyGlob } from "@driftline/rules";
+import { Clusters } from "./clusters.ts";
+import { planConfigured } from "./configured.ts";
+import type { KnownCluster, Origin, SourcesConfig, SourcesOptions } from "./contract.ts";
+import { digestOf } from "./digest.ts";
+import { ClusterDiscovery, type Fleet } from "./discovery/cluster-discovery.ts";
+import { DISCOVERY_KINDS } from "./discovery-kinds.ts";
+import { OriginTracker } from "./engine/origin-tracker.ts";
+import { Scheduler } from "./engine/scheduler.ts";
+import { Signals } from "./engine/scope.ts";
+import { isAuthentic, type PushRequest, pushedRepository } from "./git/push.ts";
+import { Releases } from "./helm/releases.ts";
+import { Workshop } from "./programs/workshop.ts";
+import { messageOf } from "./source-error.ts";
+import { Toolbox } from "./toolbox.ts";
+
+const DISCOVERY_SETTINGS = "discovery settings";
+
+/** Finds applications, in the configuration and in clusters, and states what each one's source holds. */
+export class ApplicationSources {
+  readonly #scheduler = new Scheduler((error) =>
+    this.options.onWarning?.(`Cannot state an application: ${messageOf(error)}`),
+  );
+  readonly #signals = new Signals();
+  readonly #fleet: Fleet;
+  readonly #configured: OriginTracker;
+  readonly #discoveries = new Map<string, ClusterDiscovery>();
+  #configuredDigests = new Map<string, string>();
+  #config: SourcesConfig;
+
+  constructor(private readonly options: SourcesOptions) {
+    this.#config = options.config;
+    this.#fleet = {
+      clusters: new Clusters(),
+      releases: new Releases(() => this.#config.discover.includes("helm")),
+      tools: new Toolbox(new Workshop(options.cacheDirectory), () => this.#pollIntervalMs()),
+      read: (cluster, ref) => options.read(cluster, ref),
+      settings: (scope) => {
+        this.#signals.dependOn(scope, DISCOVERY_SETTINGS);
+        return this.#config;
+      },
+    };
+    this.#configured = this.#newTracker({ kind: "config" });
+    this.setClusters(options.clusters);
+  }
+
+  /** Begins to read the configured applications. */
+  start(): void {
+    this.#configured.start();
+  }
+
+  setConfig(config: SourcesConfig): void {
+    const settingsOf = ({ discover, allowLocalRepositories }: SourcesConfig): string =>
+      digestOf([discover, allowLocalRepositories]);
+    const previous = this.#config;
+    this.#config = config;
+    if (settingsOf(previous) !== settingsOf(config)) this.#signals.changed(DISCOVERY_SETTINGS);
+    if (previous.pollIntervalMs !== config.pollIntervalMs) this.#fleet.tools.git.poll(() => true);
+    this.#defineConfigured();
+  }
+
+  /** The applications that were discovered in a cluster go with it. */
+  setClusters(clusters: readonly KnownCluster[]): void {
+    this.#fleet.clusters.replace(clusters);
+    for (const [name, discovery] of this.#discoveries) {
+      if (clusters.some((cluster) => cluster.name === name && cluster.watched)) continue;
+      discovery.tracker.clear();
+      this.#fleet.releases.removeCluster(name);
+      this.#discoveries.delete(name);
+    }
+    this.#defineConfigured();
+  }
+
+  /** Takes each object of `DISCOVERY_KINDS`, raw and with its status, whenever it is listed or written. */
+  observe(cluster: string, object: KubeObject): void {
+    this.#discoveryIn(cluster).update(refOf(object), object);
+  }
+
+  forget(cluster: string, ref: ResourceRef): void {
+    this.#discoveryIn(cluster).update(ref, undefined);
+  }
+
+  /** The first lists are in. Until then nothing is discovered, as an application's settings may be yet to come. */
+  discoveryComplete(cluster: string, unreadable: readonly GroupKind[] = []): void {
+    for (const { tools, loss, ...kind } of DISCOVERY_KINDS) {
+      const matters = tools.some((tool) => this.#config.discover.includes(tool));
+      if (matters && unreadable.some((each) => kindKey(each) === kindKey(kind))) {
+        this.options.onWarning?.(`Driftline cannot list every ${kind.kind} in ${cluster}, so it may miss ${loss}.`);
+      }
+    }
+    this.#discoveryIn(cluster).tracker.start();
+  }
+
+  /** States again each application that the origin has on the destination, and resolves when it has. */
+  async restate(destination: string, origin: Origin): Promise<void> {
+    const tracker = origin.kind === "config" ? this.#configured : this.#discoveries.get(origin.cluster)?.tracker;
+    await tracker?.restate(destination);
+  }
+
+  /** Polls the repository that a Git host says was pushed to, if the request proves that it knows the secret. */
+  handlePush(request: PushRequest, secret: string): "accepted" | "refused" {
+    if (!isAuthentic(request, secret)) return "refused";
+    this.#fleet.tools.git.poll(pushedRepository(request));
+    return "accepted";
+  }
+
+  /** Resolves when no application is waiting to be read or stated. */
+  settled(): Promise<void> {
+    return this.#scheduler.settled();
+  }
+
+  /** Ends the programs that are running, and removes what was fetched. */
+  async stop(): Promise<void> {
+    await Promise.all([this.#scheduler.stop(), this.#fleet.tools.close()]);
+    this.#configured.close();
+    for (const { tracker } of this.#discoveries.values()) tracker.close();
+  }
+
+  #defineConfigured(): void {
+    const { clusters, tools } = this.#fleet;
+    const previous = this.#configuredDigests;
+    const names = clusters.all().map((cluster) => cluster.name);
+    this.#configuredDigests = new Map();
+    for (const application of this.#config.applications) {
+      const digest = digestOf([application]);
+      for (const destination of names.filter((name) => matchesAnyGlob(application.clusters, name))) {
+        const key = `${destination} ${application.name}`;
+        this.#configuredDigests.set(key, digest);
+        if (previous.get(key) !== digest)
+          this.#configured.define(key, () => planConfigured(application, destination, tools, clusters));
+      }
+    }
+    for (const key of previous.keys()) if (!this.#configuredDigests.has(key)) this.#configured.define(key, undefined);
+  }
+
+  #discoveryIn(cluster: string): ClusterDiscovery {
+    const discovery =
+      this.#discoveries.get(cluster) ??
+      new ClusterDiscovery(cluster, this.#newTracker({ kind: "discovery", cluster }), this.#fleet);
+    this.#discoveries.set(cluster, discovery);
+    return discovery;
+  }
+
+  #newTracker(origin: Origin): OriginTracker {
+    const { only, onFact, onComplete } = this.options;
+    return new OriginTracker({
+      scheduler: this.#scheduler,
+      state: (destination, fact) => onFact(destination, origin, fact),
+      retryMs: () => this.#pollIntervalMs(),
+      wanted: (name) => matchesAnyGlob(only, name),
+      onComplete: () => onComplete?.(origin),
+    });
+  }
+
+  #pollIntervalMs(): number | undefined {
+    return this.options.mode === "follow" ? this.#config.pollIntervalMs : undefined;
+  }
+}

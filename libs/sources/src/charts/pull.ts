@@ -1,0 +1,118 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { toYaml } from "@driftline/manifest";
+import { type Credentials, signsIn, writePrivate } from "../access.ts";
+import { Bundle } from "../files/bundle.ts";
+import { EVERYTHING, Tree } from "../files/tree.ts";
+import { downloadError } from "../programs/download-error.ts";
+import { ambientEnvironment, isolatedEnvironment } from "../programs/environment.ts";
+import { ProgramFailure } from "../programs/run-program.ts";
+import type { Workshop } from "../programs/workshop.ts";
+import type { RepositoryUrl } from "../repository-url.ts";
+
+export interface ChartRequest {
+  readonly url: RepositoryUrl;
+  readonly credentials: Credentials;
+  readonly chart: string;
+  /** A version or a range of them. The default is the latest. */
+  readonly version: string | undefined;
+  /** Give the chart's files, and not its archive. */
+  readonly unpack: boolean;
+}
+
+const LOOPBACK = /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
+
+/** Downloads a chart from a chart repository or an OCI registry. */
+export function pullChart(workshop: Workshop, request: ChartRequest): Promise<Bundle> {
+  return workshop.download(async (scratch) => {
+    const helm = (env: NodeJS.ProcessEnv, ...args: string[]): Promise<Buffer> =>
+      workshop.run({ program: "helm", args, cwd: scratch, env });
+    const destination = join(scratch, "pulled");
+    mkdirSync(destination);
+    const pull = [
+      "pull",
+      ...(request.unpack ? ["--untar", `--untardir=${destination}`] : [`--destination=${destination}`]),
+    ];
+    if (request.version) pull.push(`--version=${request.version}`);
+    try {
+      if (request.url.scheme === "oci") {
+        const reference = `${request.url.href.replace(/\/$/, "")}/${request.chart}`;
+        await helm(registryEnvironment(request, scratch), ...pull, ...registryFlags(request, scratch), "--", reference);
+      } else {
+        const env = repositoryEnvironment(request, scratch);
+        await helm(env, "repo", "update").then(requireUpdate);
+        await helm(env, ...pull, "--", `source/${request.chart}`);
+      }
+    } catch (error) {
+      throw downloadError(error, request.url, request.credentials);
+    }
+    return filesIn(new Tree(destination), request.unpack);
+  });
+}
+
+function filesIn(tree: Tree, unpacked: boolean): Bundle {
+  const bundle = new Bundle();
+  for (const file of tree.walk(tree.get("."), EVERYTHING)) {
+    const path = unpacked ? file.path.slice(file.path.indexOf("/") + 1) : file.path;
+    // It was applied when the chart was packaged.
+    if (path !== ".helmignore") bundle.set(path, tree.read(file));
+  }
+  return bundle;
+}
+
+/** Helm 3 tells of an index that it could not get on its standard output, and exits as if all were well. */
+function requireUpdate(output: Buffer): void {
+  const [failure] = /Unable to get an update.*\n.*/.exec(output.toString()) ?? [];
+  if (failure) throw new ProgramFailure("helm", failure);
+}
+
+/** helm sends a named repository's credentials to its own host only, wherever its index says that a chart lies. */
+function repositoryEnvironment({ url, credentials }: ChartRequest, scratch: string): NodeJS.ProcessEnv {
+  const { ca, certificate, key } = writeCertificates(credentials, scratch);
+  const repository = {
+    name: "source",
+    url: url.href,
+    username: credentials.username,
+    password: credentials.password,
+    caFile: ca,
+    certFile: certificate,
+    keyFile: key,
+    insecure_skip_tls_verify: credentials.insecure,
+  };
+  const config = writePrivate(scratch, "repositories.yaml", toYaml({ repositories: [repository] }));
+  return { ...isolatedEnvironment(scratch), HELM_REPOSITORY_CONFIG: config };
+}
+
+/** Without credentials of its own, a registry is read with the user's `helm registry login` or `docker login`. */
+function registryEnvironment({ url, credentials }: ChartRequest, scratch: string): NodeJS.ProcessEnv {
+  if (!signsIn(credentials)) return { ...ambientEnvironment(), HELM_CACHE_HOME: scratch, HELM_NO_PLUGINS: "1" };
+  const auth = Buffer.from(`${credentials.username ?? ""}:${credentials.password ?? ""}`).toString("base64");
+  const host = url.host.replace(/^(?:registry-1\.)?docker\.io$/, "https://index.docker.io/v1/");
+  const config = writePrivate(scratch, "registry.json", JSON.stringify({ auths: { [host]: { auth } } }));
+  return { ...isolatedEnvironment(scratch), HELM_REGISTRY_CONFIG: config };
+}
+
+function registryFlags({ url, credentials }: ChartRequest, scratch: string): string[] {
+  const { ca, certificate, key } = writeCertificates(credentials, scratch);
+  const plainHttp = credentials.plainHttp || (LOOPBACK.test(url.hostname) && !ca && !credentials.insecure);
+  return [
+    ca && `--ca-file=${ca}`,
+    certificate && `--cert-file=${certificate}`,
+    key && `--key-file=${key}`,
+    credentials.insecure && "--insecure-skip-tls-verify",
+    plainHttp && "--plain-http",
+  ].filter((flag) => typeof flag === "string");
+}
+
+function writeCertificates(
+  credentials: Credentials,
+  scratch: string,
+): Record<"ca" | "certificate" | "key", string | undefined> {
+  const write = (name: string, pem: string | undefined): string | undefined =>
+    pem ? writePrivate(scratch, name, pem) : undefined;
+  return {
+    ca: write("ca.pem", credentials.certificateAuthority),
+    certificate: write("client.pem", credentials.clientCertificate),
+    key: write("client.key", credentials.clientKey),
+  };
+}

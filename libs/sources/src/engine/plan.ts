@@ -1,0 +1,31 @@
+import type { ApplicationDefinition, ResourceRef } from "@driftline/model";
+import type { Manifests, Memo } from "./memo.ts";
+import type { Scope } from "./scope.ts";
+
+export interface Rendered extends Manifests {
+  readonly revision: string;
+  /** What only the source itself could tell of the application. */
+  readonly details?: Partial<Pick<ApplicationDefinition, "source" | "namespace" | "deployer">>;
+}
+
+/** One reading of an application's source. */
+export interface Reading {
+  readonly scope: Scope;
+  readonly memo: Memo;
+}
+
+/** An application, and how to read its source. */
+export interface Plan {
+  readonly destination: string;
+  readonly definition: ApplicationDefinition;
+  /** Added to its name if another application of the same origin has that name on the destination. */
+  readonly qualifier: string;
+  /** What its reading may have to wait for, such as a repository's URL. */
+  readonly lane: string;
+  read(reading: Reading): Promise<Rendered>;
+  /** The objects that its deploy tool says it has, for when the source cannot be read. */
+  inventory?(scope: Scope): readonly ResourceRef[] | undefined;
+}
+
+/** Makes a plan from what is known now. It is called again when something that it used changes. */
+export type Planner = (scope: Scope) => Plan | undefined;

@@ -1,0 +1,52 @@
+import type { Credentials } from "../access.ts";
+import { type DiscoveryContext, keyOf } from "../discovery/discoverer.ts";
+import type { Reading, Rendered } from "../engine/plan.ts";
+import type { Fields } from "../fields.ts";
+import { identityOf } from "../repository-url.ts";
+import { SourceError } from "../source-error.ts";
+import { artifactOf, credentialsIn, revisionOf } from "./artifact.ts";
+import { buildKustomization } from "./build.ts";
+import { postBuildOf } from "./post-build.ts";
+
+export interface FluxKustomization {
+  readonly destination: string;
+  readonly namespace: string;
+  readonly spec: Fields;
+  readonly source: { readonly kind: string; readonly namespace: string; readonly name: string };
+  /** The `spec` of its GitRepository, if there is one. */
+  readonly repository: Fields | undefined;
+}
+
+/** Builds what the repository has now, which Flux may not have applied yet. */
+export async function readKustomizationSource(
+  discovery: DiscoveryContext,
+  reading: Reading,
+  kustomization: FluxKustomization,
+): Promise<Rendered> {
+  const { destination, namespace, spec, source, repository } = kustomization;
+  const subject = `${source.kind} ${keyOf(source)}`;
+  if (source.kind !== "GitRepository")
+    throw new SourceError(`its source is ${subject}; Driftline reads only Git sources of Flux`, "unsupported");
+  if (!repository) throw new SourceError(`${subject} does not exist, or Driftline may not read it`, "unreachable");
+  if (repository.items("include").length > 0)
+    throw new SourceError(`${subject} includes other repositories, which Driftline does not fetch`, "unsupported");
+
+  const url = repository.text("url") ?? "";
+  const secretName = repository.text("secretRef", "name");
+  const secretRef = { group: "", kind: "Secret", namespace: source.namespace, name: secretName ?? "" };
+  // Without the Secret the repository may still answer: to anyone, or to the user who runs Driftline.
+  const secret = secretName ? await discovery.reader.read(reading.scope, secretRef).catch(() => undefined) : undefined;
+  const credentials: Credentials = secret ? credentialsIn(secret) : {};
+  const context = discovery.renderContext(reading, destination, ({ identity }) =>
+    identity === identityOf(url) ? credentials : {},
+  );
+
+  const { tree, revision } = await context.tools.git.checkOut(
+    reading.scope,
+    context.access,
+    url,
+    revisionOf(repository.at("ref")),
+  );
+  const postBuild = await postBuildOf(spec.at("postBuild"), namespace, reading.scope, discovery.reader);
+  return { ...(await buildKustomization(context, artifactOf(tree, repository), spec, postBuild)), revision };
+}

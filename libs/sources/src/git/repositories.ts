@@ -1,0 +1,60 @@
+import { type Access, credentialsFor } from "../access.ts";
+import { digestOf } from "../digest.ts";
+import { Polled } from "../engine/polled.ts";
+import { type Scope, SharedInputs } from "../engine/scope.ts";
+import type { Checkout } from "../files/tree.ts";
+import type { Workshop } from "../programs/workshop.ts";
+import { parseRepositoryUrl, type RepositoryUrl } from "../repository-url.ts";
+import { SourceError } from "../source-error.ts";
+import { Remote } from "./remote.ts";
+import { pinnedCommit, type Refs, type Revision, resolveRevision } from "./revision.ts";
+
+const GIT_SCHEMES = ["https", "http", "ssh", "git", "file"];
+
+/** The Git repositories in use. However many applications share one, it is polled once and each commit is fetched once. */
+export class GitRepositories {
+  readonly #remotes = new SharedInputs<Remote>((remote) => remote.close());
+  readonly #listings = new SharedInputs<{ readonly url: RepositoryUrl; readonly refs: Polled<Refs> }>(({ refs }) =>
+    refs.close(),
+  );
+  readonly #checkouts = new SharedInputs<Polled<Checkout>>((checkout) => this.#discard(checkout));
+
+  constructor(
+    private readonly workshop: Workshop,
+    private readonly intervalMs: () => number | undefined,
+  ) {}
+
+  async checkOut(scope: Scope, access: Access, address: string, revision: Revision): Promise<Checkout> {
+    const url = parseRepositoryUrl(address, GIT_SCHEMES);
+    if (url.scheme === "file" && !access.allowLocalRepositories) {
+      throw new SourceError(`${url.href} is a local repository; set allowLocalRepositories to let Driftline read it`);
+    }
+    const credentials = credentialsFor(url, access);
+    // What one set of credentials fetched is not for an application that has another.
+    const key = digestOf([url.href, credentials]);
+    const remote = this.#remotes.use(scope, key, () => new Remote(url, credentials, this.workshop));
+    const id = pinnedCommit(revision) ?? resolveRevision(revision, await this.#refsOf(scope, key, remote), url.href);
+    const open = (changed: () => void): Polled<Checkout> =>
+      new Polled({ load: () => remote.checkOut(id), intervalMs: this.intervalMs, changed });
+    return this.#checkouts.use(scope, `${key} ${id}`, open).value;
+  }
+
+  /** Asks for news now, of the repositories that `matches` picks. */
+  poll(matches: (url: RepositoryUrl) => boolean): void {
+    for (const { url, refs } of this.#listings.inputs()) if (matches(url)) refs.poll();
+  }
+
+  #refsOf(scope: Scope, key: string, remote: Remote): Promise<Refs> {
+    const versionOf = (refs: Refs): string => digestOf([[...refs]]);
+    return this.#listings.use(scope, key, (changed) => ({
+      url: remote.url,
+      refs: new Polled({ load: () => remote.listRefs(), versionOf, intervalMs: this.intervalMs, changed }),
+    })).refs.value;
+  }
+
+  async #discard(checkout: Polled<Checkout>): Promise<void> {
+    await checkout.close();
+    const loaded = await checkout.value.catch(() => undefined);
+    if (loaded) this.workshop.discard(loaded.tree.root);
+  }
+}

@@ -1,0 +1,50 @@
+import type { KubeObject, ResourceRef } from "@driftline/model";
+import { type Discoverer, type DiscoveryContext, keyOf } from "../discovery/discoverer.ts";
+import { isHelmReleaseRecord } from "../discovery-kinds.ts";
+import type { Plan } from "../engine/plan.ts";
+import type { Scope } from "../engine/scope.ts";
+import type { ReleaseAddress } from "./releases.ts";
+
+const RECORD_NAME = /^sh\.helm\.release\.v1\.(.+)\.v(\d+)$/;
+
+/** Each installed Helm release is an application, unless a Flux HelmRelease owns it. */
+export class HelmDiscoverer implements Discoverer {
+  constructor(private readonly context: DiscoveryContext) {
+    context.releases.addCluster(context.cluster, context.reader);
+  }
+
+  update(ref: ResourceRef, object: KubeObject | undefined): void {
+    const [, name, revision] = RECORD_NAME.exec(ref.name) ?? [];
+    if (name === undefined || ref.group !== "") return;
+    const { cluster, releases, define } = this.context;
+    const address = { cluster, namespace: ref.namespace, name };
+    const exists = releases.update(
+      address,
+      ref,
+      Number(revision),
+      object && isHelmReleaseRecord(object) ? object : undefined,
+    );
+    define(`helm ${keyOf(address)}`, exists ? (scope) => this.#plan(scope, address) : undefined);
+  }
+
+  #plan(scope: Scope, address: ReleaseAddress): Plan | undefined {
+    const { releases, isEnabled } = this.context;
+    if (!isEnabled(scope, "helm") || releases.isOwned(scope, address) || !releases.isInstalled(scope, address))
+      return undefined;
+    const { cluster, namespace, name } = address;
+    return {
+      destination: cluster,
+      definition: {
+        name: `${namespace}_${name}`,
+        namespace,
+        origin: "helm",
+        source: "Helm release",
+        deployer: { tool: "helm", namespace, name },
+        rules: {},
+      },
+      qualifier: "helm",
+      lane: "releases",
+      read: (reading) => releases.read(reading, address),
+    };
+  }
+}

@@ -1,0 +1,16 @@
+import { type Credentials, secretsOf } from "../access.ts";
+import { type RepositoryUrl, withoutCredentials } from "../repository-url.ts";
+import { SourceError } from "../source-error.ts";
+import { scrubComplaint } from "./complaint.ts";
+import { ProgramFailure, ProgramStopped } from "./run-program.ts";
+
+/** What a failure of `git` or `helm` to download from a repository means for its applications. */
+export function downloadError(error: unknown, url: RepositoryUrl, credentials: Credentials): unknown {
+  if (!(error instanceof ProgramFailure || error instanceof ProgramStopped)) return error;
+  const cause =
+    error instanceof ProgramStopped
+      ? error.message
+      : scrubComplaint(error.complaint, { secrets: secretsOf(credentials) });
+  const problem = `cannot read ${withoutCredentials(url.href)} (${cause}); check its URL, and that Driftline can reach it and sign in`;
+  return Object.assign(new SourceError(problem, "unreachable"), { cause: error });
+}

@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import { parseManifests } from "@driftline/manifest";
+import type { JsonObject, KubeObject } from "@driftline/model";
+import { digestOf } from "../digest.ts";
+import type { Rendered } from "../engine/plan.ts";
+import type { Entry, Tree } from "../files/tree.ts";
+import { possibleValues, scrubComplaint } from "../programs/complaint.ts";
+import { isolatedEnvironment } from "../programs/environment.ts";
+import { type Command, ProgramFailure, ProgramMissing } from "../programs/run-program.ts";
+import type { Workshop } from "../programs/workshop.ts";
+import { SourceError } from "../source-error.ts";
+import type { Capabilities, RenderContext } from "../toolbox.ts";
+import { KustomizeInputs } from "./kustomize-inputs.ts";
+import { renderMarkingVolatile } from "./volatile.ts";
+
+export interface KustomizeRender {
+  readonly tree: Tree;
+  readonly folder: Entry;
+  /** Stands in for the folder's own, as edited by a deploy tool. */
+  readonly kustomization?: JsonObject;
+  /** For its `helmCharts`. The default is the cluster's. */
+  readonly capabilities?: () => Capabilities;
+  /** Rewrites the output. `inputs` is all else that the result depends on. */
+  readonly postBuild?: { readonly inputs: unknown; apply(output: string): string };
+}
+
+const DOWNLOAD_FAILURE =
+  /dial tcp|no such host|status code [45]|cannot be reached|failed to (?:fetch|authorize|do request)|x509|Get "http/;
+
+/** What `kustomize build` gives. The revision is a hash of the files that it read. */
+export async function renderKustomization(context: RenderContext, render: KustomizeRender): Promise<Rendered> {
+  const { workshop } = context.tools;
+  const inputs = new KustomizeInputs(context);
+  const { bundle, needs } = inputs;
+  const folder = await inputs.addKustomization(
+    { tree: render.tree, mount: "source", folder: render.folder.real },
+    render.kustomization,
+  );
+  const args = [
+    `./${folder}`,
+    ...(needs.filesOutsideFolder ? ["--load-restrictor=LoadRestrictionsNone"] : []),
+    ...(needs.helm ? helmFlags((render.capabilities ?? context.capabilities)()) : []),
+  ];
+  const manifests = await context.memo.remember(digestOf([bundle.digest(), args, render.postBuild?.inputs]), () =>
+    workshop.render(async (scratch) => {
+      const cwd = join(scratch, "inputs");
+      bundle.writeTo(cwd);
+      const build = async (variables: NodeJS.ProcessEnv): Promise<KubeObject[]> => {
+        // Remote bases are in the bundle, so git has nothing left to do.
+        const env = { ...isolatedEnvironment(scratch), ...variables, GIT_ALLOW_PROTOCOL: "none" };
+        const output = await kustomize(workshop, { args, cwd, env }).catch((error) => {
+          throw explained(error, inputs, cwd);
+        });
+        return parseManifests(
+          render.postBuild?.apply(output.toString()) ?? output.toString(),
+          "the output of kustomize",
+        );
+      };
+      if (needs.helm) return renderMarkingVolatile(needs.network ? undefined : bundle, build);
+      return { objects: (await build({})).map((object) => ({ object })) };
+    }),
+  );
+  return { ...manifests, revision: bundle.revision() };
+}
+
+function helmFlags({ version, apiVersions = [] }: Capabilities): string[] {
+  const versionFlags = version ? [`--helm-kube-version=${version}`] : [];
+  return ["--enable-helm", ...versionFlags, ...apiVersions.map((apiVersion) => `--helm-api-versions=${apiVersion}`)];
+}
+
+/** kubectl has kustomize built in, and more machines have kubectl. */
+async function kustomize(workshop: Workshop, command: Omit<Command, "program">): Promise<Buffer> {
+  try {
+    return await workshop.run({ ...command, program: "kustomize", args: ["build", ...command.args] });
+  } catch (missing) {
+    if (!(missing instanceof ProgramMissing)) throw missing;
+    return workshop.run({ ...command, program: "kubectl", args: ["kustomize", ...command.args] }).catch((error) => {
+      throw error instanceof ProgramMissing ? missing : error;
+    });
+  }
+}
+
+function explained(error: unknown, { bundle, needs }: KustomizeInputs, cwd: string): unknown {
+  if (!(error instanceof ProgramFailure)) return error;
+  if (needs.helm && error.complaint.includes("executable file not found")) return new ProgramMissing("helm");
+  const cause = scrubComplaint(error.complaint, {
+    secrets: possibleValues(bundle.files.values()),
+    scratch: `${cwd}/source`,
+  });
+  const unreachable = needs.network && DOWNLOAD_FAILURE.test(error.complaint);
+  return new SourceError(`kustomize build failed: ${cause}`, unreachable ? "unreachable" : "broken");
+}
