@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { breakdown, percentile } from "./figures.ts";
+import type { GeneratedCluster } from "./fleet.ts";
+import type { Rig } from "./rig.ts";
+
+const TICK_MS = 20;
+const WINDOWS = 10;
+
+/** Changes the fleet at a steady rate, and prints lag, memory and stream size for each tenth of the time. */
+export async function churn(
+  rig: Rig,
+  clusters: readonly GeneratedCluster[],
+  rate: number,
+  seconds: number,
+): Promise<void> {
+  let lags: number[] = [];
+  const subscription = await rig.subscribe(`?cluster=${clusters.at(-1)?.name}`, (text) => {
+    lags.push(Date.now() - Date.parse(JSON.parse(text).time));
+  });
+  const cpuBefore = rig.cpuSeconds();
+  const began = performance.now();
+  const elapsed = (): number => (performance.now() - began) / 1000;
+  let sent = 0;
+  for (let window = 1; window <= WINDOWS; window++) {
+    const end = (seconds * window) / WINDOWS;
+    while (elapsed() < end) {
+      for (const due = elapsed() * rate; sent < due && elapsed() < end; sent++)
+        await clusters[sent % clusters.length]?.change();
+      await sleep(TICK_MS);
+    }
+    const lag = `lag p50 ${percentile(lags, 0.5)} ms, p95 ${percentile(lags, 0.95)} ms`;
+    const sizes = `streams ${(await rig.streamMegabytes()).toFixed(0)} MB, memory ${breakdown(rig.megabytes())} MB`;
+    console.log(`  ${end.toFixed(0).padStart(5)} s: ${(sent / elapsed()).toFixed(0)} changes/s, ${lag}, ${sizes}`);
+    lags = [];
+  }
+  subscription.destroy();
+  const cpu = Object.entries(rig.cpuSeconds()).map(([name, used]) => [
+    name,
+    ((used - (cpuBefore[name] ?? 0)) * 1000) / sent,
+  ]);
+  console.log(`  CPU a change: ${breakdown(Object.fromEntries(cpu), 2)} ms`);
+}

@@ -1,0 +1,49 @@
+import type { Bus } from "@driftline/bus";
+import type { KubeObject } from "@driftline/model";
+import { Feed } from "./feed.ts";
+import { appliedFields, DESIRED, deployed, derivedObjects } from "./objects.ts";
+
+const FIELDS = DESIRED.map((make) => appliedFields(make("any", false)));
+/** About this many objects of a cluster are adrift at any time. */
+const ADRIFT = 20;
+
+/** One generated cluster, whose objects are edited by hand and put back. */
+export class GeneratedCluster {
+  readonly name: string;
+  readonly feed: Feed;
+  readonly applications: readonly string[];
+  /** By the object's number, the number of the edit that it bears. */
+  readonly #edits = new Map<number, number>();
+  #editCount = 0;
+
+  constructor(bus: Bus, number: number, applications: number) {
+    this.name = `cluster-${number}`;
+    this.applications = Array.from({ length: applications }, (_, at) => `app-${number}-${at}`);
+    this.feed = new Feed(bus, this.name, {
+      applications: () =>
+        this.applications.map((name) => ({ name, desired: DESIRED.map((make) => make(name, false)) })),
+      objects: () => this.#objects(),
+    });
+  }
+
+  /** Each change opens an episode or closes one, which is the most that a change can cost. */
+  change(): Promise<void> {
+    const [oldest] = this.#edits.size >= ADRIFT ? this.#edits.keys() : [];
+    const number = oldest ?? (++this.#editCount * 7_919) % (this.applications.length * DESIRED.length);
+    if (!this.#edits.delete(number)) this.#edits.set(number, this.#editCount);
+    return this.feed.see(this.#live(number));
+  }
+
+  #live(number: number): KubeObject {
+    const [application, part] = [this.applications[Math.floor(number / DESIRED.length)], number % DESIRED.length];
+    const [make, fields] = [DESIRED[part], FIELDS[part]];
+    if (!application || !make || !fields) throw new RangeError(`${this.name} has no object ${number}`);
+    return deployed(make(application, true), fields, this.#edits.get(number));
+  }
+
+  *#objects(): Iterable<{ object: KubeObject; metadataOnly?: boolean }> {
+    for (let number = 0; number < this.applications.length * DESIRED.length; number++)
+      yield { object: this.#live(number) };
+    for (const object of this.applications.flatMap(derivedObjects)) yield { object, metadataOnly: true };
+  }
+}

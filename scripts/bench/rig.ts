@@ -1,0 +1,105 @@
+import { readFileSync } from "node:fs";
+import { get, type IncomingMessage } from "node:http";
+import { Bus } from "@driftline/bus";
+import { createLogger, createRegistry } from "@driftline/service";
+import {
+  configFile,
+  eventually,
+  freePort,
+  processTree,
+  runDriftline,
+  startDriftline,
+  startNats,
+  startPostgres,
+} from "@driftline/testkit";
+import postgres from "postgres";
+
+const TICKS_PER_SECOND = 100;
+
+export type Rig = Awaited<ReturnType<typeof startRig>>;
+
+/** The built reconciler and query service over a real NATS and a durable Postgres, each a process of its own. */
+export async function startRig(nodeOptions: string | undefined) {
+  const settings = { fsync: "on", shared_buffers: "256MB", max_wal_size: "4GB" };
+  const [nats, database] = await Promise.all([startNats(), startPostgres({ settings })]);
+  const env = { NATS_URL: nats.url, DATABASE_URL: database.url, NODE_OPTIONS: nodeOptions };
+  const migration = await runDriftline(["migrate"], { env });
+  if (migration.code !== 0) throw new Error(`driftline migrate failed: ${migration.stderr}`);
+
+  const [port, healthPort] = [await freePort(), await freePort()];
+  const config = configFile({ access: { maxSubscribers: 2_000 } });
+  const reconciler = startDriftline(["reconciler", "--port", String(healthPort)], { env });
+  const query = startDriftline(["query", "--port", String(port), "--config", config], { env });
+  const url = `http://127.0.0.1:${port}`;
+  await eventually(async () => (await fetch(`${url}/readyz`)).ok);
+  const bus = new Bus({
+    settings: { url: nats.url },
+    logger: createLogger("bench", "warn"),
+    registry: createRegistry(),
+    role: "collector",
+  });
+  const sql = postgres(database.url, { max: 1, idle_timeout: 1 });
+
+  const roots = { reconciler: reconciler.pid, query: query.pid, nats: nats.pid(), postgres: database.pid() };
+  const byService = (file: string, read: (text: string) => number): Record<string, number> =>
+    Object.fromEntries(
+      Object.entries(roots).map(([name, root]) => [
+        name,
+        processTree(root).reduce((sum, { pid }) => sum + readProcess(pid, file, read), 0),
+      ]),
+    );
+
+  return {
+    bus,
+    sql,
+    async get<T>(path: string): Promise<T> {
+      for (const service of [reconciler, query])
+        if (!service.running()) throw new Error(`A service ended:\n${service.log()}`);
+      const response = await fetch(`${url}/api/v1${path}`);
+      if (!response.ok) throw new Error(`GET ${path}: ${response.status} ${await response.text()}`);
+      return (await response.json()) as T;
+    },
+    /** Resolves once subscribed. `onData` gets the text of each event. */
+    subscribe(search: string, onData: (text: string) => void): Promise<IncomingMessage> {
+      return new Promise((resolve, reject) => {
+        get(`${url}/api/v1/events${search}`, { agent: false }, (response) => {
+          let rest = "";
+          response.setEncoding("utf8").on("data", (chunk: string) => {
+            const lines = (rest + chunk).split("\n");
+            rest = lines.pop() ?? "";
+            for (const line of lines) if (line.startsWith("data:")) onData(line.slice(5));
+          });
+          resolve(response.on("error", () => {}));
+        }).on("error", reject);
+      });
+    },
+    /** Proportional set size, which counts shared pages once. */
+    megabytes: () => byService("smaps_rollup", (text) => Number(/^Pss:\s+(\d+)/m.exec(text)?.[1]) / 1024),
+    cpuSeconds: () =>
+      byService(
+        "stat",
+        (text) =>
+          text
+            .slice(text.lastIndexOf(")") + 2)
+            .split(" ")
+            .slice(11, 15)
+            .reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND,
+      ),
+    async streamMegabytes(): Promise<number> {
+      return (await bus.link().manager.getAccountInfo()).storage / 2 ** 20;
+    },
+    async stop(): Promise<void> {
+      await Promise.all([bus.close(), sql.end(), reconciler.stop("SIGTERM", 60_000), query.stop("SIGTERM", 60_000)]);
+      await Promise.all([nats.stop(), database.stop()]);
+    },
+  };
+}
+
+/** A process may end between being listed and being read. */
+function readProcess(pid: number, file: string, read: (text: string) => number): number {
+  try {
+    return read(readFileSync(`/proc/${pid}/${file}`, "utf8")) || 0;
+  } catch {
+    return 0;
+  }
+}
