@@ -5,7 +5,11 @@ const server = process.env.DRIFTLINE_SERVER ?? "http://127.0.0.1:8080";
 
 export default defineConfig({
   plugins: [react()],
-  // The content security policy allows no `data:` URL, so no asset may be inlined.
-  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  build: {
+    // The content security policy allows no `data:` URL, so no asset may be inlined.
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    license: { fileName: "third-party-notices.txt" },
+  },
   server: { proxy: { "/api": server, "/docs": server, "/openapi.json": server } },
 });

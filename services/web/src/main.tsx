@@ -1,5 +1,21 @@
+import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { queryClient } from "./api/queries.ts";
+import { App } from "./shell/app.tsx";
+import { applyTheme, savedTheme } from "./shell/theme.ts";
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/jetbrains-mono/wght.css";
+import "./styles/index.css";
+
+applyTheme(savedTheme());
 
 const root = document.getElementById("root");
-if (root) createRoot(root).render(<StrictMode>Driftline</StrictMode>);
+if (!root) throw new Error("The document has no #root element.");
+createRoot(root).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,70 @@
+import { parseJson, textAt } from "@driftline/model";
+import { encodeSegment, type Params, queryString } from "../routing/routes.ts";
+import type { Operations } from "./api.generated.ts";
+import { readToken } from "./token.ts";
+
+/** A request that failed. `status` is absent if the server did not answer. */
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly status?: number,
+  ) {
+    super(message);
+  }
+}
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ApiError && error.status === status;
+}
+
+export type ApiPath = keyof Operations;
+export type Input<Path extends ApiPath> = Operations[Path]["parameters"];
+export type Output<Path extends ApiPath> = Operations[Path]["response"];
+export type DriftlineEvent = Output<"/events">;
+
+export interface RequestOptions {
+  readonly signal?: AbortSignal;
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
+/** Parameters that the path names go into it; the rest form the query. */
+function urlOf(path: string, parameters: Params): string {
+  const query = { ...parameters };
+  const filled = path.replace(/\{(\w+)\}/g, (_, name: string) => {
+    delete query[name];
+    return encodeSegment(String(parameters[name]));
+  });
+  return `/api/v1${filled}${queryString(query)}`;
+}
+
+export async function request<Path extends ApiPath>(
+  path: Path,
+  parameters: Input<Path>,
+  { signal, headers }: RequestOptions = {},
+): Promise<Response> {
+  const token = readToken();
+  const response = await fetch(urlOf(path, { ...parameters }), {
+    signal,
+    headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
+  }).catch((error: unknown) => {
+    throw signal?.aborted ? error : new ApiError("Driftline's server did not answer.");
+  });
+  if (!response.ok) throw new ApiError(await explanation(response), response.status);
+  return response;
+}
+
+export async function get<Path extends ApiPath>(
+  path: Path,
+  parameters: Input<Path>,
+  options?: RequestOptions,
+): Promise<Output<Path>> {
+  const response = await request(path, parameters, options);
+  const body: unknown = parseJson(await response.text());
+  return body as Output<Path>;
+}
+
+/** A proxy's error page is no problem document, so it has only its status to tell. */
+async function explanation(response: Response): Promise<string> {
+  const problem = await response.json().catch(() => null);
+  return textAt(problem, ["detail"]) ?? `The server answered with status ${response.status}.`;
+}

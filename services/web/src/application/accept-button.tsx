@@ -1,0 +1,51 @@
+import { acceptingRule, formatAcceptingRule } from "@driftline/model";
+import { type ReactNode, useState } from "react";
+import type { Difference, ResourceVerdict } from "../api/api.generated.ts";
+import { Icon } from "../ui/icon.tsx";
+
+interface AcceptProps {
+  readonly resource: ResourceVerdict;
+  /** Absent for a resource that is missing or extraneous as a whole. */
+  readonly difference?: Difference;
+}
+
+const OUTCOMES = {
+  copied: "Copied.",
+  // Browsers offer the clipboard only over HTTPS and on localhost.
+  refused: "The browser refused the clipboard, so copy this by hand.",
+};
+
+export function AcceptButton({ resource, difference }: AcceptProps): ReactNode {
+  const [outcome, setOutcome] = useState<keyof typeof OUTCOMES>();
+  const rule = acceptingRule(resource, difference);
+  if (!rule) return null;
+
+  async function copy(text: string): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome("copied");
+    } catch {
+      setOutcome("refused");
+    }
+  }
+
+  return (
+    <>
+      <button type="button" className="button small" onClick={() => copy(formatAcceptingRule(rule))}>
+        <Icon name={outcome === "copied" ? "check" : "copy"} />
+        Copy rule to accept
+      </button>
+      <div className="accept" role="status">
+        {outcome && (
+          <>
+            <p>
+              {OUTCOMES[outcome]} Add it under <code>rules</code> in <code>driftline.yaml</code>. Nothing has been
+              changed.
+            </p>
+            <pre className="yaml">{formatAcceptingRule(rule)}</pre>
+          </>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { resourceKey } from "@driftline/model";
+import type { ReactNode } from "react";
+import type { Dismissal, ResourceVerdict } from "../api/api.generated.ts";
+import { counted } from "../format/words.ts";
+import { useParams } from "../routing/location.ts";
+import { Disclosure } from "../ui/disclosure.tsx";
+import { ToggleFilter } from "../ui/filters.tsx";
+import { useCapped } from "../ui/more.tsx";
+import { Section, Table } from "../ui/page.tsx";
+import { ResourceName } from "../ui/resource-name.tsx";
+import { InlineValue } from "../yaml/value-change.tsx";
+
+/** In the order in which they are listed: what someone decided comes before what Kubernetes always does. */
+const GROUNDS: { readonly [ground in Dismissal["ground"]]: string } = {
+  rule: "Accepted by a rule",
+  autoscaler: "Set by an autoscaler",
+  admission: "Set in admission",
+  controller: "Set by a controller",
+  delegated: "Not the source's to decide",
+  volatile: "Differs at each render",
+  unattributed: "No known writer",
+  marker: "Operational marker",
+  mark: "Deploy tool's mark",
+  equivalent: "Same value, other spelling",
+  default: "Default",
+};
+const ORDER = Object.keys(GROUNDS);
+
+export function Dismissed({ resources }: { readonly resources: readonly ResourceVerdict[] }): ReactNode {
+  const explain = useParams().get("explain") === "true";
+  const affected = resources.filter(({ dismissed }) => dismissed?.length);
+  const [shown, more] = useCapped(affected, 50);
+  const total = affected.reduce((sum, { dismissed = [] }) => sum + dismissed.length, 0);
+  if (total === 0) return null;
+  return (
+    <Section
+      title={`${counted(total, "difference")} dismissed`}
+      aside={<ToggleFilter name="explain" label="Show why" />}
+    >
+      {explain ? (
+        <div className="card">
+          {shown.map((resource, at) => (
+            <Disclosure key={resourceKey(resource)} startsOpen={at === 0} summary={<Summary resource={resource} />}>
+              <Dismissals dismissed={resource.dismissed ?? []} />
+            </Disclosure>
+          ))}
+          {more}
+        </div>
+      ) : (
+        <p className="muted">{summarize(affected.flatMap(({ dismissed = [] }) => dismissed))}</p>
+      )}
+    </Section>
+  );
+}
+
+function summarize(dismissed: readonly Dismissal[]): string {
+  return Object.entries(GROUNDS)
+    .map(([ground, label]) => ({ label, count: dismissed.filter((each) => each.ground === ground).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ label, count }) => `${label}: ${count}`)
+    .join(" · ");
+}
+
+function Summary({ resource }: { readonly resource: ResourceVerdict }): ReactNode {
+  return (
+    <>
+      <ResourceName resource={resource} />
+      <span className="muted card-aside">{summarize(resource.dismissed ?? [])}</span>
+    </>
+  );
+}
+
+function Dismissals({ dismissed }: { readonly dismissed: readonly Dismissal[] }): ReactNode {
+  const sorted = dismissed.toSorted((left, right) => ORDER.indexOf(left.ground) - ORDER.indexOf(right.ground));
+  const [shown, more] = useCapped(sorted, 100);
+  return (
+    <>
+      <Table columns={["Field", "Desired", "Live", "Why it is not drift"]} className="dismissals">
+        {shown.map(({ path, change, desired, live, reason }) => (
+          <tr key={change + path}>
+            <td>
+              <code>{path}</code>
+            </td>
+            <td data-label="Desired">
+              <InlineValue value={desired} />
+            </td>
+            <td data-label="Live">
+              <InlineValue value={live} />
+            </td>
+            <td>{reason}</td>
+          </tr>
+        ))}
+      </Table>
+      {more}
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import { describeResource, resourceKey } from "@driftline/model";
+import { type ReactNode, useMemo, useState } from "react";
+import type { Report, Tree } from "../api/api.generated.ts";
+import { useApi } from "../api/queries.ts";
+import { counted } from "../format/words.ts";
+import { useParams } from "../routing/location.ts";
+import { Disclosure } from "../ui/disclosure.tsx";
+import { SearchFilter, ToggleFilter } from "../ui/filters.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { useCapped } from "../ui/more.tsx";
+import { ResourceLink, ResourceName } from "../ui/resource-name.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { Status } from "../ui/status.tsx";
+import { type Branch, branchesOf, describeFolded } from "./tree-model.ts";
+
+export function ResourcesTab({ report, at }: { readonly report: Report; readonly at: string | undefined }): ReactNode {
+  const { cluster, name: application, counts } = report;
+  const hidden = useParams().get("hidden") === "true";
+  const tree = useApi("/clusters/{cluster}/applications/{application}/tree", { cluster, application, at, hidden });
+  return (
+    <>
+      <div className="toolbar">
+        <SearchFilter name="q" label="Search resources" />
+        <ToggleFilter name="derived" label={`Unfold derived (${counts.Derived})`} />
+        <ToggleFilter name="ignored" label={`Show ignored (${counts.Ignored})`} />
+        <ToggleFilter name="hidden" label="Show those hidden by rules" />
+      </div>
+      <div className="card">
+        <Loaded what="the resources" query={tree}>
+          {(data) => <OwnershipTree tree={data} at={at} />}
+        </Loaded>
+      </div>
+    </>
+  );
+}
+
+interface Scope {
+  readonly cluster: string;
+  readonly at: string | undefined;
+  readonly unfoldAll: boolean;
+}
+
+function OwnershipTree({ tree, at }: { readonly tree: Tree; readonly at: string | undefined }): ReactNode {
+  const params = useParams();
+  const search = params.get("q") ?? "";
+  const ignored = params.get("ignored") === "true" || params.get("hidden") === "true";
+  const branches = useMemo(() => branchesOf(tree.roots, { search, ignored }), [tree, search, ignored]);
+  const scope = { cluster: tree.cluster, at, unfoldAll: params.get("derived") === "true" };
+  const isLoose = ({ node, notable }: Branch): boolean => node.status === "Derived" && !notable && !search;
+  const loose = branches.filter(isLoose);
+  if (branches.length === 0) return <Empty title={search ? "No resource matches" : "No resources to show"} />;
+  return (
+    // A new key forgets what was folded by hand when the filters change.
+    <div className="tree" key={`${scope.unfoldAll} ${search}`}>
+      <Branches branches={branches.filter((branch) => !isLoose(branch))} scope={scope} />
+      {loose.length > 0 && (
+        <Disclosure
+          startsOpen={scope.unfoldAll}
+          summary={`${counted(loose.length, "derived object")} with no owner here`}
+        >
+          <Branches branches={loose} scope={scope} />
+        </Disclosure>
+      )}
+    </div>
+  );
+}
+
+function Branches({ branches, scope }: { readonly branches: readonly Branch[]; readonly scope: Scope }): ReactNode {
+  const [shown, more] = useCapped(branches, 200);
+  return (
+    <>
+      <ul>
+        {shown.map((branch) => (
+          <BranchItem key={resourceKey(branch.node)} branch={branch} scope={scope} />
+        ))}
+      </ul>
+      {more}
+    </>
+  );
+}
+
+function BranchItem({ branch, scope }: { readonly branch: Branch; readonly scope: Scope }): ReactNode {
+  const { node, children, notable } = branch;
+  const [chosen, choose] = useState<boolean>();
+  const open = chosen ?? (notable || scope.unfoldAll);
+  return (
+    <li>
+      <div className="tree-row">
+        <div className="tree-name">
+          {children.length > 0 && (
+            <button
+              type="button"
+              className="tree-toggle"
+              aria-expanded={open}
+              aria-label={`What ${describeResource(node)} owns`}
+              onClick={() => choose(!open)}
+            >
+              <Icon name="chevron" className="chevron" />
+            </button>
+          )}
+          {node.status === "Derived" ? (
+            <ResourceName resource={node} />
+          ) : (
+            <ResourceLink cluster={scope.cluster} resource={node} params={{ at: scope.at }} />
+          )}
+          {!open && children.length > 0 && <span className="chip">{describeFolded(children)}</span>}
+        </div>
+        <Status status={node.status} />
+        <span className="muted tree-reason">{node.status !== "Synced" && node.reason}</span>
+      </div>
+      {open && children.length > 0 && <Branches branches={children} scope={scope} />}
+    </li>
+  );
+}

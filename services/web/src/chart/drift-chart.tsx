@@ -1,0 +1,39 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { get } from "../api/client.ts";
+import { DAY, HOUR } from "../format/time.ts";
+import { useParams } from "../routing/location.ts";
+import { ChoiceFilter } from "../ui/filters.tsx";
+import { Section } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { StepChart } from "./step-chart.tsx";
+
+const ONE_DAY = { value: "24h", label: "24h", ms: DAY, buckets: 48 };
+const RANGES = [
+  { value: "1h", label: "1h", ms: HOUR, buckets: 60 },
+  ONE_DAY,
+  { value: "7d", label: "7d", ms: 7 * DAY, buckets: 56 },
+  { value: "30d", label: "30d", ms: 30 * DAY, buckets: 60 },
+];
+
+export function DriftChart({ cluster }: { readonly cluster?: string }): ReactNode {
+  const asked = useParams().get("range");
+  const { value: range, ms, buckets } = RANGES.find(({ value }) => value === asked) ?? ONE_DAY;
+  const timeline = useQuery({
+    queryKey: ["/drifts/timeline", { cluster, range }],
+    queryFn: ({ signal }) =>
+      get("/drifts/timeline", { cluster, buckets, since: new Date(Date.now() - ms).toISOString() }, { signal }),
+  });
+  return (
+    <Section
+      title="Drift over time"
+      aside={<ChoiceFilter name="range" label="Period" current={range} choices={RANGES} />}
+    >
+      <div className="card chart-card">
+        <Loaded what="the chart" query={timeline}>
+          {(data) => <StepChart timeline={data} range={range} cluster={cluster} />}
+        </Loaded>
+      </div>
+    </Section>
+  );
+}

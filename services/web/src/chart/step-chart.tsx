@@ -1,0 +1,100 @@
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useState } from "react";
+import type { Timeline } from "../api/api.generated.ts";
+import { formatClock, formatShortDay, SECOND } from "../format/time.ts";
+import { formatCount } from "../format/words.ts";
+import { navigate } from "../routing/location.ts";
+import { hrefOf } from "../routing/routes.ts";
+import { axisTop, bucketAt, stepPath } from "./chart-geometry.ts";
+
+interface ChartProps {
+  readonly timeline: Timeline;
+  readonly range: string;
+  readonly cluster?: string;
+}
+
+/** Open episodes as a line, and newly opened ones as bars. Pointing reads a bucket; choosing it opens its history. */
+export function StepChart({ timeline: { buckets, stepSeconds }, range, cluster }: ChartProps): ReactNode {
+  const [pointed, point] = useState<number>();
+  const last = buckets.length - 1;
+  const top = axisTop(Math.max(...buckets.map(({ open, opened }) => Math.max(open, opened))));
+  const line = stepPath(
+    buckets.map(({ open }) => open),
+    top,
+  );
+  const bars = buckets.map(({ opened }, at) => (opened > 0 ? `M${at + 0.2} ${top}v${-opened}h0.6v${opened}z` : ""));
+
+  const bucket = buckets[pointed ?? last];
+  const read = pointed === undefined || !bucket ? buckets : [bucket];
+  const total = (key: "opened" | "closed"): string => formatCount(read.reduce((sum, each) => sum + each[key], 0));
+  const start = Date.parse(bucket?.at ?? "");
+  const when = pointed === undefined || !bucket ? "now" : `${formatShortDay(start)}, ${formatClock(start).slice(0, 5)}`;
+  const open = formatCount(bucket?.open ?? 0);
+
+  function showHistory(at: number): void {
+    const since = buckets[at]?.at;
+    if (!since) return;
+    const until = new Date(Date.parse(since) + stepSeconds * SECOND).toISOString();
+    navigate(hrefOf({ kind: "history" }, { cluster, since, until }));
+  }
+
+  function under({ clientX, currentTarget }: MouseEvent): number {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    return bucketAt((clientX - left) / width, buckets.length);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const at = pointed ?? last;
+    const moves: Record<string, number> = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last };
+    const next = moves[event.key];
+    if (event.key === "Enter") showHistory(at);
+    if (next === undefined) return;
+    event.preventDefault();
+    point(Math.max(Math.min(next, last), 0));
+  }
+
+  return (
+    <>
+      <p className="chart-readout">
+        <span>
+          <strong>{open}</strong> open {when}
+        </span>
+        <span className="chart-key">{total("opened")} opened</span>
+        <span>{total("closed")} closed</span>
+      </p>
+      <div className="chart">
+        <div className="chart-y" aria-hidden="true">
+          <span>{formatCount(top)}</span>
+          <span>{formatCount(top / 2)}</span>
+          <span>0</span>
+        </div>
+        <div
+          className="chart-plot"
+          role="slider"
+          tabIndex={0}
+          aria-label="Drift over time"
+          aria-valuemin={0}
+          aria-valuemax={last}
+          aria-valuenow={pointed ?? last}
+          aria-valuetext={`${open} open ${when}; ${total("opened")} opened, ${total("closed")} closed`}
+          onMouseMove={(event) => point(under(event))}
+          onMouseLeave={() => point(undefined)}
+          onBlur={() => point(undefined)}
+          onClick={(event) => showHistory(under(event))}
+          onKeyDown={onKeyDown}
+        >
+          <svg viewBox={`0 0 ${buckets.length} ${top}`} preserveAspectRatio="none" aria-hidden="true">
+            <path className="chart-rule" d={[0, top / 2, top].map((y) => `M0 ${y}H${buckets.length}`).join("")} />
+            <path className="chart-area" d={`${line}V${top}H0z`} />
+            <path className="chart-bars" d={bars.join("")} />
+            <path className="chart-line" d={line} />
+            {pointed !== undefined && <rect className="chart-cursor" x={pointed} width={1} height={top} />}
+          </svg>
+        </div>
+        <div className="chart-x" aria-hidden="true">
+          <span>{range} ago</span>
+          <span>now</span>
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,161 @@
+import { resourceKey } from "@driftline/model";
+import type { ReactNode } from "react";
+import type { ClusterSummary } from "../api/api.generated.ts";
+import { useApi, useList } from "../api/queries.ts";
+import { DriftChart } from "../chart/drift-chart.tsx";
+import { headline, labelsOf } from "../fleet/fleet-layout.ts";
+import { formatDuration } from "../format/time.ts";
+import { TopGroups } from "../groups/top-groups.tsx";
+import { Link } from "../routing/link.tsx";
+import { hrefOf } from "../routing/routes.ts";
+import { LoadMore } from "../ui/more.tsx";
+import { Fact, PageHeader, Section, Table } from "../ui/page.tsx";
+import { ResourceLink } from "../ui/resource-name.tsx";
+import { Empty, Loaded, Notice } from "../ui/states.tsx";
+import { Status } from "../ui/status.tsx";
+import { Ago, Moment } from "../ui/time.tsx";
+import { BlindNotice } from "./blind-notice.tsx";
+
+interface ClusterProps {
+  readonly cluster: string;
+}
+
+export function ClusterView({ cluster }: ClusterProps): ReactNode {
+  const query = useApi("/clusters/{cluster}", { cluster });
+  return (
+    <div className="page">
+      <PageHeader
+        title={cluster}
+        trail={<Link href={hrefOf({ kind: "clusters" })}>Clusters</Link>}
+        badge={query.data && <Status status={query.data.state} />}
+        actions={
+          <Link className="button" href={hrefOf({ kind: "history" }, { cluster })}>
+            History
+          </Link>
+        }
+      >
+        {query.data && <Facts summary={query.data} />}
+      </PageHeader>
+      <Loaded what="the cluster" query={query}>
+        {(summary) => (
+          <>
+            <BlindNotice clusters={[summary]} />
+            <Findings tone="unknown" title="These could not be read." lines={summary.problems} />
+            <Findings tone="quiet" title="These rules match nothing here." lines={summary.unusedRules} />
+            <div className="with-aside">
+              <div className="stack">
+                <Unmanaged cluster={cluster} />
+                <Gaps cluster={cluster} />
+              </div>
+              <div className="stack">
+                <DriftChart cluster={cluster} />
+                <TopGroups cluster={cluster} />
+              </div>
+            </div>
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
+
+function Facts({ summary }: { readonly summary: ClusterSummary }): ReactNode {
+  const labels = labelsOf(summary);
+  return (
+    <dl className="facts">
+      <Fact label="Applications">
+        <Link href={hrefOf({ kind: "fleet" }, { cluster: summary.name, view: "list" })}>
+          {headline(summary.applications)}
+        </Link>
+      </Fact>
+      {summary.version && <Fact label="Kubernetes">{summary.version}</Fact>}
+      {labels.length > 0 && <Fact label="Labels">{labels.join(", ")}</Fact>}
+    </dl>
+  );
+}
+
+function Findings({
+  tone,
+  title,
+  lines,
+}: {
+  tone: "unknown" | "quiet";
+  title: string;
+  lines: readonly string[];
+}): ReactNode {
+  if (lines.length === 0) return null;
+  return (
+    <Notice tone={tone} icon={tone === "unknown" ? "blind" : "info"}>
+      <strong>{title}</strong>
+      {lines.map((line) => (
+        <p key={line}>{line}</p>
+      ))}
+    </Notice>
+  );
+}
+
+function Unmanaged({ cluster }: ClusterProps): ReactNode {
+  const objects = useList("/clusters/{cluster}/unmanaged", { cluster, limit: 25 });
+  return (
+    <Section title="Made by a person, in no application">
+      <div className="card">
+        <Loaded what="the unmanaged objects" query={objects}>
+          {(items) =>
+            items.length === 0 ? (
+              <Empty title="No such objects" />
+            ) : (
+              <Table columns={["Resource", "Manager", "Written"]}>
+                {items.map((object) => (
+                  <tr key={resourceKey(object)}>
+                    <td>
+                      <ResourceLink cluster={cluster} resource={object} />
+                    </td>
+                    <td>{object.manager}</td>
+                    <td className="nowrap">{object.time && <Ago time={object.time} />}</td>
+                  </tr>
+                ))}
+              </Table>
+            )
+          }
+        </Loaded>
+        <LoadMore lists={[objects]} />
+      </div>
+    </Section>
+  );
+}
+
+function Gaps({ cluster }: ClusterProps): ReactNode {
+  const gaps = useList("/clusters/{cluster}/gaps", { cluster, limit: 25 });
+  return (
+    <Section title="Gaps, when changes could go unseen">
+      <div className="card">
+        <Loaded what="the gaps" query={gaps}>
+          {(items) =>
+            items.length === 0 ? (
+              <Empty title="No gaps" />
+            ) : (
+              <Table columns={["Began", "Lasted", "Why"]}>
+                {items.map(({ id, startedAt, endedAt, reason }) => (
+                  <tr key={id}>
+                    <td className="nowrap">
+                      <Moment time={startedAt} />
+                    </td>
+                    <td className="nowrap" data-label="Lasted">
+                      {endedAt ? (
+                        formatDuration(Date.parse(endedAt) - Date.parse(startedAt))
+                      ) : (
+                        <strong>Not over</strong>
+                      )}
+                    </td>
+                    <td>{reason}</td>
+                  </tr>
+                ))}
+              </Table>
+            )
+          }
+        </Loaded>
+        <LoadMore lists={[gaps]} />
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,100 @@
+import type { ReactNode } from "react";
+import type { ClusterSummary } from "../api/api.generated.ts";
+import { useApi } from "../api/queries.ts";
+import { labelsOf } from "../fleet/fleet-layout.ts";
+import { compareNames, counted, formatCount, searchFor } from "../format/words.ts";
+import { Link } from "../routing/link.tsx";
+import { useParams } from "../routing/location.ts";
+import { hrefOf } from "../routing/routes.ts";
+import { SearchFilter } from "../ui/filters.tsx";
+import { useCapped } from "../ui/more.tsx";
+import { PageHeader, Table } from "../ui/page.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { LOOKS, Status } from "../ui/status.tsx";
+import { Elapsed } from "../ui/time.tsx";
+
+const WORST_FIRST = ["Blind", "Connecting", "Watching", "Retired"];
+const SYNCS = ["OutOfSync", "Unknown", "Synced"] as const;
+
+export function ClustersView(): ReactNode {
+  const fleet = useApi("/fleet", {});
+  return (
+    <div className="page">
+      <PageHeader title="Clusters" />
+      <div className="toolbar">
+        <SearchFilter name="q" label="Search names and labels" />
+      </div>
+      <div className="card">
+        <Loaded what="the clusters" query={fleet}>
+          {({ clusters }) => <ClusterTable clusters={clusters} />}
+        </Loaded>
+      </div>
+    </div>
+  );
+}
+
+function ClusterTable({ clusters }: { readonly clusters: readonly ClusterSummary[] }): ReactNode {
+  const matches = searchFor(useParams().get("q") ?? "");
+  const found = clusters
+    .filter((cluster) => matches(cluster.name, cluster.state, ...labelsOf(cluster)))
+    .sort((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state) || compareNames(a.name, b.name));
+  const [shown, more] = useCapped(found, 200);
+  if (found.length === 0)
+    return <Empty title={clusters.length > 0 ? "No cluster matches" : "No cluster has reported yet"} />;
+  return (
+    <>
+      <Table
+        columns={["Cluster", "State", ...SYNCS.map((sync) => LOOKS[sync].label), "Version", "Labels"]}
+        className="clusters"
+      >
+        {shown.map((cluster) => (
+          <ClusterRow key={cluster.name} cluster={cluster} />
+        ))}
+      </Table>
+      {more}
+    </>
+  );
+}
+
+function ClusterRow({ cluster }: { readonly cluster: ClusterSummary }): ReactNode {
+  const { name, state, since, reason, problems, applications, version } = cluster;
+  return (
+    <tr>
+      <td>
+        <Link className="strong" href={hrefOf({ kind: "cluster", cluster: name })}>
+          {name}
+        </Link>
+      </td>
+      <td>
+        <Status status={state} />{" "}
+        <span className="muted">
+          for <Elapsed since={since} />
+        </span>
+        {reason && <p className="muted">{reason}</p>}
+        {problems.length > 0 && <p className="muted">{counted(problems.length, "kind")} could not be read.</p>}
+      </td>
+      {SYNCS.map((sync) => (
+        <td key={sync} data-label={LOOKS[sync].label}>
+          {applications[sync] > 0 ? (
+            <Link
+              className={`tally tone-${LOOKS[sync].tone}`}
+              href={hrefOf({ kind: "fleet" }, { cluster: name, sync })}
+            >
+              {formatCount(applications[sync])}
+            </Link>
+          ) : (
+            <span className="muted">0</span>
+          )}
+        </td>
+      ))}
+      <td className="muted">{version}</td>
+      <td>
+        {labelsOf(cluster).map((label) => (
+          <span key={label} className="chip">
+            {label}
+          </span>
+        ))}
+      </td>
+    </tr>
+  );
+}

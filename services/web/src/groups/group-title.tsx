@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import type { DriftGroup } from "../api/api.generated.ts";
+import { counted } from "../format/words.ts";
+import { StatusMark } from "../ui/status.tsx";
+import { Writer } from "../ui/writer.tsx";
+
+export function GroupTitle({ group }: { readonly group: DriftGroup }): ReactNode {
+  const { status, kind, path, manager, applications, clusters } = group;
+  return (
+    <span className="group-title">
+      <StatusMark status={status} />
+      <span>
+        <strong>{kind}</strong> {status.toLowerCase()} <Writer manager={manager} />
+      </span>
+      {path && <code>{path}</code>}
+      <span className="muted">
+        {counted(applications, "application")} on{" "}
+        {clusters.length === 1 ? clusters[0] : counted(clusters.length, "cluster")}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,79 @@
+import type { ReactNode } from "react";
+import type { Episode, Gap } from "../api/api.generated.ts";
+import { formatClock, formatMoment, formatShortDay, MINUTE } from "../format/time.ts";
+import { counted } from "../format/words.ts";
+import { navigate } from "../routing/location.ts";
+import { applicationHref } from "../routing/routes.ts";
+import { useNow } from "../ui/time.tsx";
+import { lanesOf, momentOf, placeOn } from "./timeline-model.ts";
+
+interface LanesProps {
+  readonly episodes: readonly Episode[];
+  readonly gaps: readonly Gap[];
+  readonly since: string | undefined;
+  readonly until: string | undefined;
+  readonly showCluster: boolean;
+}
+
+const MOST_LANES = 8;
+
+/** Episodes and gaps along a time axis. The list below it holds the same, for the keyboard and screen readers. */
+export function Lanes({ episodes, gaps, since, until, showCluster }: LanesProps): ReactNode {
+  const now = useNow();
+  const all = lanesOf(episodes);
+  const lanes = all.slice(0, MOST_LANES);
+  if (lanes.length === 0) return null;
+  const to = until ? Date.parse(until) : now;
+  const earliest = Math.min(...lanes.flatMap((lane) => lane.episodes.map(({ openedAt }) => Date.parse(openedAt))));
+  const from = Math.min(since ? Date.parse(since) : earliest - (to - earliest) / 20, to - MINUTE);
+
+  function position(start: string, end: string | null): { left: string; width: string } {
+    const { left, width } = placeOn({ from, to }, start, end);
+    return { left: `${left}%`, width: `${width}%` };
+  }
+
+  return (
+    <div className="card lanes" aria-hidden="true">
+      {lanes.map(({ key, label, cluster, episodes: bars }) => (
+        <div key={key} className="lane">
+          <span className="truncate" title={label}>
+            {showCluster && <span className="muted">{cluster} </span>}
+            {label}
+          </span>
+          <div className="lane-track">
+            {gaps
+              .filter((gap) => gap.cluster === cluster && (gap.endedAt === null || Date.parse(gap.endedAt) > from))
+              .map((gap) => (
+                <i key={gap.id} className="lane-gap" style={position(gap.startedAt, gap.endedAt)} title={gap.reason} />
+              ))}
+            {bars.map((episode) => (
+              <button
+                key={episode.id}
+                type="button"
+                tabIndex={-1}
+                className={episode.closedAt ? "lane-bar lane-closed" : "lane-bar"}
+                style={position(episode.openedAt, episode.closedAt)}
+                title={`${episode.status} from ${formatMoment(Date.parse(episode.openedAt))}`}
+                onClick={() => navigate(applicationHref(cluster, episode.application, { at: momentOf(episode) }))}
+              />
+            ))}
+          </div>
+        </div>
+      ))}
+      <div className="lane lane-axis">
+        <span>{all.length > lanes.length && `and ${counted(all.length - lanes.length, "more resource")}`}</span>
+        <div>
+          <span>{tick(from)}</span>
+          <span className="lane-keys">
+            <i className="lane-bar" /> open <i className="lane-bar lane-closed" /> closed <i className="lane-gap" /> gap
+          </span>
+          <span>{until ? tick(to) : "now"}</span>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function tick(at: number): string {
+  return `${formatShortDay(at)}, ${formatClock(at).slice(0, 5)}`;
+}

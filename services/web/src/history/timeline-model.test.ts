@@ -1,0 +1,29 @@
+import { expect, test } from "vitest";
+import { mergeTimeline, momentOf, placeOn } from "./timeline-model.ts";
+
+const at = (second) => new Date(second * 1000).toISOString();
+const merged = (changesComplete) =>
+  mergeTimeline({
+    episodes: { items: [{ openedAt: at(8) }, { openedAt: at(2) }], complete: true },
+    changes: { items: [{ at: at(9) }, { at: at(5) }], complete: changesComplete },
+    gaps: { items: [{ startedAt: at(6) }], complete: true },
+  }).map((entry) => `${entry.kind} ${Date.parse(entry.at) / 1000}`);
+
+test("the lists are merged, newest first", () => {
+  expect(merged(true)).toEqual(["change 9", "episode 8", "gap 6", "change 5", "episode 2"]);
+});
+
+test("the timeline stops where one list has more to load", () => {
+  expect(merged(false)).toEqual(["change 9", "episode 8", "gap 6", "change 5"]);
+});
+
+test("a period is clipped to the axis, and an open one runs to its end", () => {
+  const axis = { from: 10_000, to: 20_000 };
+  expect(placeOn(axis, at(5), at(12))).toEqual({ left: 0, width: 20 });
+  expect(placeOn(axis, at(15), null)).toEqual({ left: 50, width: 50 });
+});
+
+test("a closed episode is looked at in its last moment, and an open one now", () => {
+  expect(momentOf({ openedAt: at(1), closedAt: at(3) })).toBe(at(2.999));
+  expect(momentOf({ openedAt: at(1), closedAt: null })).toBeUndefined();
+});

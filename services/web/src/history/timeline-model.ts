@@ -1,0 +1,88 @@
+import { describeResource, resourceKey } from "@driftline/model";
+import type { Change, Episode, Gap } from "../api/api.generated.ts";
+import { formatDay } from "../format/time.ts";
+
+export type Entry = { readonly at: string } & (
+  | { readonly kind: "episode"; readonly item: Episode }
+  | { readonly kind: "change"; readonly item: Change }
+  | { readonly kind: "gap"; readonly item: Gap }
+);
+
+/** The pages of a list that are loaded, newest first. */
+export interface LoadedPages<T> {
+  readonly items: readonly T[];
+  readonly complete: boolean;
+}
+
+export interface Sources {
+  readonly episodes: LoadedPages<Episode>;
+  readonly changes: LoadedPages<Change>;
+  readonly gaps: LoadedPages<Gap>;
+}
+
+/** Newest first, and only as far back as every list is loaded: beyond that, entries would be missing unmarked. */
+export function mergeTimeline({ episodes, changes, gaps }: Sources): Entry[] {
+  const lists: readonly (readonly [readonly Entry[], boolean])[] = [
+    [episodes.items.map((item) => ({ kind: "episode", at: item.openedAt, item })), episodes.complete],
+    [changes.items.map((item) => ({ kind: "change", at: item.at, item })), changes.complete],
+    [gaps.items.map((item) => ({ kind: "gap", at: item.startedAt, item })), gaps.complete],
+  ];
+  const horizon = Math.max(
+    ...lists.map(([entries, complete]) => (complete ? 0 : Date.parse(entries.at(-1)?.at ?? "") || 0)),
+  );
+  return lists
+    .flatMap(([entries]) => entries)
+    .filter(({ at }) => Date.parse(at) >= horizon)
+    .sort((left, right) => Date.parse(right.at) - Date.parse(left.at));
+}
+
+/** Splits entries by the reader's calendar day. */
+export function byDay(entries: readonly Entry[]): [day: string, entries: Entry[]][] {
+  const days = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const day = formatDay(Date.parse(entry.at));
+    const known = days.get(day);
+    if (known) known.push(entry);
+    else days.set(day, [entry]);
+  }
+  return [...days];
+}
+
+/** A stretch of the time axis, in milliseconds since 1970. */
+export interface Axis {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** Where a period lies on the axis, in percent. One that has not ended runs to the edge. */
+export function placeOn({ from, to }: Axis, start: string, end: string | null): { left: number; width: number } {
+  const percent = (at: number): number => Math.max(Math.min((100 * (at - from)) / (to - from), 100), 0);
+  const left = percent(Date.parse(start));
+  return { left, width: percent(end === null ? to : Date.parse(end)) - left };
+}
+
+/** The episodes of one resource in one application. */
+export interface Lane {
+  readonly key: string;
+  readonly label: string;
+  readonly cluster: string;
+  readonly episodes: Episode[];
+}
+
+export function lanesOf(episodes: readonly Episode[]): Lane[] {
+  const lanes = new Map<string, Lane>();
+  for (const episode of episodes) {
+    const { cluster, application, resource } = episode;
+    const key = [cluster, application, resourceKey(resource)].join("\0");
+    const lane = lanes.get(key) ?? { key, label: describeResource(resource), cluster, episodes: [] };
+    lanes.set(key, lane);
+    lane.episodes.push(episode);
+  }
+  return [...lanes.values()];
+}
+
+/** The time at which to look at an episode. A closed one keeps its last differences, so it is its last moment. */
+export function momentOf({ openedAt, closedAt }: Episode): string | undefined {
+  if (closedAt === null) return undefined;
+  return new Date(Math.max(Date.parse(closedAt) - 1, Date.parse(openedAt))).toISOString();
+}

@@ -1,0 +1,58 @@
+import type { ApplicationSummary } from "../api/api.generated.ts";
+import type { DriftlineEvent } from "../api/client.ts";
+
+type Details = Pick<ApplicationSummary, "source" | "counts" | "problems">;
+
+/** An application as the fleet view knows it. Events do not carry the details, so a new one lacks them at first. */
+export interface FleetEntry extends Pick<ApplicationSummary, "cluster" | "name" | "sync" | "syncSince"> {
+  readonly details?: Details;
+}
+
+/**
+ * Every application, kept current by events. An event states a whole value, so replaying those that a list
+ * already reflects does no harm. Entries are replaced, never changed, so a view can skip the ones that it has drawn.
+ */
+export class ApplicationIndex {
+  readonly #entries = new Map<string, FleetEntry>();
+
+  constructor(summaries: readonly ApplicationSummary[]) {
+    for (const summary of summaries) {
+      const { cluster, name, sync, syncSince } = summary;
+      this.#entries.set(entryKey(summary), { cluster, name, sync, syncSince, details: detailsOf(summary) });
+    }
+  }
+
+  entries(): FleetEntry[] {
+    return [...this.#entries.values()];
+  }
+
+  apply(event: DriftlineEvent): void {
+    if (event.type === "driftline.sync.changed") this.#setSync(event.data, event.data.to, event.time);
+    else if (event.type === "driftline.application.added") this.#setSync(event.data, event.data.sync, event.time);
+    else if (event.type === "driftline.application.removed") {
+      this.#entries.delete(entryKey({ cluster: event.data.cluster, name: event.data.application }));
+    }
+  }
+
+  /** Takes only the details: a list that was slow to arrive must not undo a newer event. */
+  addDetails(summaries: readonly ApplicationSummary[]): void {
+    for (const summary of summaries) {
+      const entry = this.#entries.get(entryKey(summary));
+      if (entry) this.#entries.set(entryKey(summary), { ...entry, details: detailsOf(summary) });
+    }
+  }
+
+  #setSync(about: { cluster: string; application: string }, sync: FleetEntry["sync"], syncSince: string): void {
+    const identity = { cluster: about.cluster, name: about.application };
+    const entry = this.#entries.get(entryKey(identity));
+    if (entry?.sync !== sync) this.#entries.set(entryKey(identity), { ...entry, ...identity, sync, syncSince });
+  }
+}
+
+export function entryKey({ cluster, name }: Pick<FleetEntry, "cluster" | "name">): string {
+  return `${cluster}\0${name}`;
+}
+
+function detailsOf({ source, counts, problems }: ApplicationSummary): Details {
+  return { source, counts, problems };
+}

@@ -1,0 +1,44 @@
+import { useMemo, useSyncExternalStore } from "react";
+import { type Params, queryString } from "./routes.ts";
+
+const listeners = new Set<() => void>();
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  window.addEventListener("popstate", listener);
+  return () => {
+    listeners.delete(listener);
+    window.removeEventListener("popstate", listener);
+  };
+}
+
+export function navigate(href: string, { replace = false } = {}): void {
+  const leavesView = new URL(href, location.href).pathname !== location.pathname;
+  history[replace ? "replaceState" : "pushState"](null, "", href);
+  if (leavesView) window.scrollTo(0, 0);
+  for (const listener of listeners) listener();
+}
+
+export function usePathname(): string {
+  return useSyncExternalStore(subscribe, () => location.pathname);
+}
+
+export function useParams(): URLSearchParams {
+  const search = useSyncExternalStore(subscribe, () => location.search);
+  return useMemo(() => new URLSearchParams(search), [search]);
+}
+
+/** The present address with some of its parameters changed. */
+export function hrefWith(changes: Params): string {
+  return location.pathname + queryString({ ...Object.fromEntries(new URLSearchParams(location.search)), ...changes });
+}
+
+/** Changes filters in place, so that Back leaves the view and does not undo each keystroke. */
+export function setParams(changes: Params): void {
+  navigate(hrefWith(changes), { replace: true });
+}
+
+/** The parameter's value if it is one of the choices. */
+export function oneOf<T extends string>(choices: readonly T[], value: string | null): T | undefined {
+  return choices.find((choice) => choice === value);
+}

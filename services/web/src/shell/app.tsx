@@ -1,0 +1,97 @@
+import { type ReactNode, useEffect, useRef } from "react";
+import type { Session } from "../api/api.generated.ts";
+import { hasStatus } from "../api/client.ts";
+import { useApi } from "../api/queries.ts";
+import { ApplicationView } from "../application/application-view.tsx";
+import { ClusterView } from "../clusters/cluster-view.tsx";
+import { ClustersView } from "../clusters/clusters-view.tsx";
+import { FleetView } from "../fleet/fleet-view.tsx";
+import { GroupsView } from "../groups/groups-view.tsx";
+import { HistoryView } from "../history/history-view.tsx";
+import { LiveProvider } from "../live/live-context.tsx";
+import { ResourceView } from "../resource/resource-view.tsx";
+import { Link } from "../routing/link.tsx";
+import { usePathname } from "../routing/location.ts";
+import { parseRoute, type Route } from "../routing/routes.ts";
+import { PageHeader } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { ErrorBoundary } from "./error-boundary.tsx";
+import { Logo } from "./logo.tsx";
+import { SignIn } from "./sign-in.tsx";
+import { TopBar } from "./top-bar.tsx";
+
+export function App(): ReactNode {
+  const query = useApi("/session", {});
+  const session = query.data;
+  const locked = hasStatus(query.error, 401) || (session?.authentication === "required" && !session.identity);
+  if (session && !locked) {
+    return (
+      <LiveProvider>
+        <Shell session={session} />
+      </LiveProvider>
+    );
+  }
+  return (
+    <main className="gate">
+      <Logo />
+      {locked ? (
+        <SignIn />
+      ) : (
+        <Loaded what="Driftline" query={query}>
+          {() => null}
+        </Loaded>
+      )}
+    </main>
+  );
+}
+
+function Shell({ session }: { readonly session: Session }): ReactNode {
+  const pathname = usePathname();
+  const route = parseRoute(pathname);
+  const main = useRef<HTMLElement>(null);
+  const shown = useRef(pathname);
+  // A followed link is gone with its view, which would leave the keyboard's focus nowhere.
+  useEffect(() => {
+    if (shown.current !== pathname) main.current?.focus({ preventScroll: true });
+    shown.current = pathname;
+  }, [pathname]);
+  return (
+    <>
+      <TopBar route={route} session={session} />
+      <main id="main" ref={main} tabIndex={-1}>
+        <ErrorBoundary key={pathname}>{route ? <View route={route} /> : <NotFound />}</ErrorBoundary>
+      </main>
+    </>
+  );
+}
+
+function View({ route }: { readonly route: Route }): ReactNode {
+  switch (route.kind) {
+    case "fleet":
+      return <FleetView />;
+    case "groups":
+      return <GroupsView />;
+    case "history":
+      return <HistoryView />;
+    case "clusters":
+      return <ClustersView />;
+    case "cluster":
+      return <ClusterView cluster={route.cluster} />;
+    case "application":
+      return <ApplicationView route={route} />;
+    case "resource":
+      return <ResourceView route={route} />;
+  }
+}
+
+function NotFound(): ReactNode {
+  return (
+    <div className="page">
+      <PageHeader title="There is no such page">
+        <p className="page-lead">
+          <Link href="/">Go to the fleet</Link>
+        </p>
+      </PageHeader>
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { type ReactNode, useState } from "react";
+import type { Session } from "../api/api.generated.ts";
+import { storeToken } from "../api/token.ts";
+import { formatMoment } from "../format/time.ts";
+import { useConnection } from "../live/live-context.tsx";
+import { Link } from "../routing/link.tsx";
+import { hrefOf, type Route } from "../routing/routes.ts";
+import { Icon } from "../ui/icon.tsx";
+import { Logo } from "./logo.tsx";
+import { SECTIONS, sectionOf } from "./sections.ts";
+import { Shortcuts } from "./shortcuts.tsx";
+import { applyTheme, savedTheme, THEMES } from "./theme.ts";
+
+const CONNECTIONS = { connecting: "Connecting", live: "Live", reconnecting: "Not live" } as const;
+
+export function TopBar({
+  route,
+  session,
+}: {
+  readonly route: Route | undefined;
+  readonly session: Session;
+}): ReactNode {
+  const connection = useConnection();
+  return (
+    <header className="top">
+      <a className="skip" href="#main">
+        Skip to the content
+      </a>
+      <div className="bar">
+        <Link href="/" className="plain-link" title={`Driftline ${session.version}`}>
+          <Logo />
+        </Link>
+        <nav aria-label="Main">
+          {SECTIONS.map(({ kind, title }) => (
+            <Link key={kind} href={hrefOf({ kind })} aria-current={route && sectionOf(route) === kind && "page"}>
+              {title}
+            </Link>
+          ))}
+        </nav>
+        {session.demo && (
+          <p className="demo">
+            <strong>Demo</strong>
+            <span className="wide-only"> · a recording, not a real fleet</span>
+          </p>
+        )}
+        <p className={`connection connection-${connection.kind}`}>{CONNECTIONS[connection.kind]}</p>
+        <a className="bar-button wide-only" href="/docs">
+          API
+        </a>
+        <Shortcuts />
+        <ThemeButton />
+        {session.identity && (
+          <button
+            type="button"
+            className="bar-button"
+            title={`Signed in as ${session.identity.name}`}
+            onClick={signOut}
+          >
+            Sign out
+          </button>
+        )}
+      </div>
+      <div role="status">
+        {connection.kind === "reconnecting" && (
+          <p className="reconnecting">
+            <Icon name="warning" /> <strong>Reconnecting.</strong> Updates stopped at {formatMoment(connection.since)},
+            so what you see may be out of date.
+          </p>
+        )}
+      </div>
+    </header>
+  );
+}
+
+/** Loading the page anew leaves nothing in memory that the token gave access to. */
+function signOut(): void {
+  storeToken(undefined);
+  location.reload();
+}
+
+function ThemeButton(): ReactNode {
+  const [theme, setTheme] = useState(savedTheme);
+  const next = THEMES[THEMES.indexOf(theme) + 1] ?? "system";
+  const label = `Theme: ${theme}. Switch to ${next}`;
+  function change(): void {
+    applyTheme(next);
+    setTheme(next);
+  }
+  return (
+    <button type="button" className="bar-button" title={label} aria-label={label} onClick={change}>
+      <Icon name="theme" />
+    </button>
+  );
+}

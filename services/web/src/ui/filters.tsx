@@ -1,0 +1,115 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { parseTime, toLocalInput } from "../format/time.ts";
+import { Link } from "../routing/link.tsx";
+import { hrefWith, setParams, useParams } from "../routing/location.ts";
+import { Icon } from "./icon.tsx";
+
+// Each control keeps its value in the URL parameter `name`.
+
+interface FilterProps {
+  readonly name: string;
+  readonly label: string;
+}
+
+const TYPING_PAUSE_MS = 150;
+
+/** A parameter's text as it is typed. The URL follows at each pause, since browsers limit how often it may change. */
+function useDraft(name: string): readonly [string, (text: string) => void] {
+  const saved = useParams().get(name) ?? "";
+  const [draft, setDraft] = useState<string>();
+  useEffect(() => {
+    if (draft === undefined) return undefined;
+    const timer = setTimeout(() => {
+      setParams({ [name]: draft });
+      setDraft(undefined);
+    }, TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [name, draft]);
+  return [draft ?? saved, setDraft];
+}
+
+export function SearchFilter({ name, label }: FilterProps): ReactNode {
+  const [text, setText] = useDraft(name);
+  return (
+    <div className="search">
+      <Icon name="search" />
+      <input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        spellCheck={false}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      <kbd>/</kbd>
+    </div>
+  );
+}
+
+export function TextFilter({ name, label }: FilterProps): ReactNode {
+  const [text, setText] = useDraft(name);
+  return (
+    <label className="field">
+      <span>{label}</span>
+      <input placeholder="Any" spellCheck={false} value={text} onChange={(event) => setText(event.target.value)} />
+    </label>
+  );
+}
+
+export function TimeFilter({ name, label }: FilterProps): ReactNode {
+  const saved = toLocalInput(useParams().get(name) ?? "");
+  // A half-typed time reads as empty. Keeping it out of the URL stops the other fields from being wiped.
+  const [halfTyped, setHalfTyped] = useState(false);
+  return (
+    <label className="field">
+      <span>{label}</span>
+      <input
+        type="datetime-local"
+        step={1}
+        max="9999-12-31T23:59:59"
+        value={halfTyped ? "" : saved}
+        onBlur={() => setHalfTyped(false)}
+        onChange={({ target }) => {
+          setHalfTyped(target.validity.badInput);
+          if (!target.validity.badInput) setParams({ [name]: parseTime(target.value) });
+        }}
+      />
+    </label>
+  );
+}
+
+export function ToggleFilter({ name, label }: FilterProps): ReactNode {
+  const checked = useParams().get(name) === "true";
+  return (
+    <label className="toggle">
+      <input type="checkbox" checked={checked} onChange={() => setParams({ [name]: !checked })} />
+      {label}
+    </label>
+  );
+}
+
+interface ChoiceProps<T> extends FilterProps {
+  readonly current: T;
+  readonly choices: readonly { readonly value: T; readonly label: ReactNode }[];
+}
+
+export function ChoiceFilter<T extends string | undefined>({
+  name,
+  label,
+  current,
+  choices,
+}: ChoiceProps<T>): ReactNode {
+  return (
+    <nav className="choices" aria-label={label}>
+      {choices.map((choice) => (
+        <Link
+          key={choice.value ?? ""}
+          href={hrefWith({ [name]: choice.value })}
+          aria-current={choice.value === current}
+        >
+          {choice.label}
+        </Link>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from "react";
+import { formatAge, formatDuration, formatMoment, SECOND } from "../format/time.ts";
+import { Store, useStore } from "../live/store.ts";
+
+const tick = new Store(0);
+setInterval(() => tick.set(tick.get() + 1), 5 * SECOND);
+
+/** The time; a component that uses it is drawn again every few seconds. */
+export function useNow(): number {
+  useStore(tick);
+  return Date.now();
+}
+
+function Time({ time, children }: { readonly time: string; readonly children: ReactNode }): ReactNode {
+  return (
+    <time dateTime={time} title={formatMoment(Date.parse(time))}>
+      {children}
+    </time>
+  );
+}
+
+/** `12m ago` */
+export function Ago({ time }: { readonly time: string }): ReactNode {
+  return <Time time={time}>{formatAge(useNow() - Date.parse(time))}</Time>;
+}
+
+/** `12m` */
+export function Elapsed({ since }: { readonly since: string }): ReactNode {
+  return <Time time={since}>{formatDuration(useNow() - Date.parse(since))}</Time>;
+}
+
+/** `1 Mar 2026, 03:00:02 CET` */
+export function Moment({ time }: { readonly time: string }): ReactNode {
+  return <time dateTime={time}>{formatMoment(Date.parse(time))}</time>;
+}
