@@ -23,6 +23,8 @@ export interface Entry {
 
 export interface KubeContext {
   readonly name: string;
+  /** It is the Pod's own account, and in no kubeconfig. */
+  readonly inCluster?: boolean;
   readonly server: string;
   readonly namespace: string | undefined;
   readonly cluster: Entry;
@@ -110,6 +112,7 @@ async function inClusterContext(): Promise<KubeContext | undefined> {
   if (namespace === undefined) return undefined;
   return {
     name: "in-cluster",
+    inCluster: true,
     server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
     namespace: namespace.trim(),
     cluster: { fields: { "certificate-authority": "ca.crt" }, folder: SERVICE_ACCOUNT },

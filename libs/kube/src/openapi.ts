@@ -3,6 +3,9 @@ import { fromOpenApi } from "@driftline/schema";
 import type { KubeClient } from "./client.ts";
 import { apiPath } from "./resource.ts";
 
+/** An add-on's server that hangs must not hold up the rest for long. */
+const TIMEOUT_MS = 20_000;
+
 /** Gives the hash of a version's document, which changes with its content, or `undefined` if there is none. */
 export type SchemaIndex = (group: string, version: string) => string | undefined;
 
@@ -22,5 +25,9 @@ export async function fetchSchema(
   version: string,
   signal?: AbortSignal,
 ): Promise<SchemaDocument> {
-  return fromOpenApi(group, version, await client.getJson(`/openapi/v3/${apiPath(group, version)}`, { signal }));
+  return fromOpenApi(
+    group,
+    version,
+    await client.getJson(`/openapi/v3/${apiPath(group, version)}`, { signal, timeoutMs: TIMEOUT_MS }),
+  );
 }

@@ -109,10 +109,10 @@ async function watchOnce(
     };
     response.on("data", (chunk: Buffer) => {
       if (watcher.signal.aborted) return;
+      position.heardAt = Date.now();
       try {
         for (const line of lines.split(chunk)) deliver(line, collection, position, watcher);
         if (lines.pendingBytes > MAX_EVENT_BYTES) throw new ConnectionError("a watch event is over 64 MiB");
-        position.heardAt = Date.now();
         const room = watcher.pace?.();
         if (room) {
           response.pause();

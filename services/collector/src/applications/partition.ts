@@ -1,0 +1,71 @@
+import type { ApplicationFact, Rules } from "@driftline/model";
+import type { Outlet } from "../producer.ts";
+
+export interface PartitionOptions {
+  readonly open: (onRelist: () => void) => Outlet;
+  /** Resolves once every application has been stated since the call. */
+  readonly stateAll: () => Promise<void>;
+  /** For a cluster whose agent does not have this collector's configuration. */
+  readonly rules?: (() => Rules) | undefined;
+}
+
+/** What one producer of applications says of one cluster, in epochs of its own. */
+export class Partition {
+  readonly #options: PartitionOptions;
+  readonly #outlet: Outlet;
+  readonly #applications = new Set<string>();
+  #epoch: Promise<void> = Promise.resolve();
+  #isComplete = false;
+
+  /** Its first epoch begins at once. */
+  constructor(options: PartitionOptions) {
+    this.#options = options;
+    this.#outlet = options.open(() => this.restate());
+    this.restate();
+  }
+
+  /** Resolves when the latest epoch is complete. */
+  get completed(): Promise<void> {
+    return this.#epoch;
+  }
+
+  get size(): number {
+    return this.#applications.size;
+  }
+
+  restate(): void {
+    this.#isComplete = false;
+    this.#applications.clear();
+    this.#outlet.producer.say({ kind: "epoch-began" });
+    this.stateRules();
+    const epoch = this.#options.stateAll().then(() => {
+      if (this.#epoch !== epoch) return;
+      this.#isComplete = true;
+      this.#outlet.producer.say({ kind: "epoch-complete" });
+    });
+    this.#epoch = epoch;
+  }
+
+  stateRules(): void {
+    const rules = this.#options.rules?.();
+    if (rules) this.#outlet.producer.say({ kind: "rules", rules });
+  }
+
+  /** The fact must be redacted. */
+  state(fact: ApplicationFact): Promise<void> | undefined {
+    if (fact.kind === "application-defined") this.#applications.add(fact.definition.name);
+    else this.#applications.delete(fact.name);
+    this.#outlet.producer.say(fact);
+    return this.#outlet.producer.pace();
+  }
+
+  /** With nothing to vouch for it keeps quiet, or each cluster of a hub would hear from every other. */
+  heartbeat(): void {
+    if (this.#applications.size > 0 || !this.#isComplete) this.#outlet.producer.say({ kind: "heartbeat" });
+  }
+
+  close(): Promise<void> {
+    this.#epoch = Promise.resolve();
+    return this.#outlet.close();
+  }
+}

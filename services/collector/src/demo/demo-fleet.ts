@@ -1,0 +1,70 @@
+import { HEARTBEAT_INTERVAL_MS, LIVE_PRODUCER } from "@driftline/model";
+import { sleep, untilAborted } from "@driftline/service";
+import { busOutlets, type Fleet, type Shell } from "../fleet/shell.ts";
+import { knownKinds } from "../offline/known-kinds.ts";
+import { monotonicClock } from "../producer.ts";
+import { Scope } from "../scope.ts";
+import { type ClusterRecording, loadRecording } from "./recording.ts";
+import { Replay } from "./replay.ts";
+
+const DEMO_PRODUCER = "config:demo";
+/** Each cluster waits a beat longer between scenes than the one before, so that they do not keep falling together. */
+const BEATS_PER_SCENE = 2;
+
+/** Recorded clusters, with their history at once and a change every few seconds. */
+export async function startDemoFleet(shell: Shell): Promise<Fleet> {
+  const { clusters } = await loadRecording();
+  const scope = new Scope();
+  const playing = Promise.all(clusters.map((cluster, at) => play(shell, cluster, BEATS_PER_SCENE + at, scope.signal)));
+  return {
+    ready: () => true,
+    figures: () => clusters.map(({ name }) => ({ cluster: name, leading: true, inSight: true })),
+    reconfigure: async () => {},
+    auditTarget: () => undefined,
+    handlePush: () => "refused",
+    async stop() {
+      scope.close();
+      await playing;
+    },
+  };
+}
+
+async function play(shell: Shell, recording: ClusterRecording, beats: number, signal: AbortSignal): Promise<void> {
+  const { name, scenes } = recording;
+  const known = await knownKinds(
+    scenes.flatMap(({ seen }) => seen),
+    [],
+  );
+  let backdatedMs = 0;
+  const clock = monotonicClock(() => Date.now() - backdatedMs);
+  const open = busOutlets(shell, clock);
+  const live = open(name, LIVE_PRODUCER, { onRelist: () => replay.restateObjects() });
+  const definer = open(name, DEMO_PRODUCER, { onRelist: () => replay.restateApplications() });
+  const replay = new Replay({
+    recording,
+    known,
+    secretKey: shell.secretKey,
+    live: live.producer,
+    definer: definer.producer,
+  });
+  const closed = untilAborted(signal).then(() => Promise.all([live.close(), definer.close()]));
+
+  const past = scenes.filter(({ minutesAgo }) => minutesAgo !== undefined);
+  for (const scene of past) {
+    backdatedMs = (scene.minutesAgo ?? 0) * 60_000;
+    replay.play(scene, clock());
+    // The two producers' observations must reach the log in the order of their times.
+    await Promise.all([live.flush(), definer.flush()]);
+  }
+  backdatedMs = 0;
+
+  const round = scenes.slice(past.length);
+  for (let beat = 1; !signal.aborted; beat++) {
+    const scene = beat % beats === 0 ? round[(beat / beats - 1) % round.length] : undefined;
+    if (scene) replay.play(scene, clock());
+    for (const { producer } of [live, definer]) producer.say({ kind: "heartbeat" });
+    await sleep(HEARTBEAT_INTERVAL_MS, signal);
+    await live.producer.room();
+  }
+  await closed;
+}

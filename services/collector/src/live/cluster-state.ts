@@ -1,0 +1,89 @@
+import type { Fact, GroupKind, GroupVersionKind, KubeObject, ResourceRef } from "@driftline/model";
+import { Catalog } from "./catalog.ts";
+import { Inventory, typeKey, type Voice } from "./inventory.ts";
+
+/** Hears a cluster's live state unredacted, for what discovers applications in it. */
+export interface LiveListener {
+  described?(version: string | null, catalog: Catalog): void;
+  /** Each write, be it only of the status, at the kind's preferred version. */
+  seen?(object: KubeObject): void;
+  gone?(resource: ResourceRef): void;
+  /** Every kind has been listed, but for these. Until it resolves, versions can still be asked for in time. */
+  listed?(unreadable: readonly GroupKind[]): Promise<unknown>;
+  /** Told why the cluster is out of sight, and `undefined` once it is in sight. */
+  sightChanged?(reason: string | undefined): void;
+}
+
+/** What is known of a cluster and has been said of it. It outlives connections, so that a relist states only news. */
+export class ClusterState {
+  catalog = new Catalog();
+  version: string | null = null;
+  readonly #voice: Voice;
+  readonly #listener: LiveListener;
+  readonly #inventories = new Map<string, Inventory>();
+  readonly #wanted = new Set<string>();
+  readonly #said = new Map<string, string>();
+
+  constructor(voice: Voice, listener: LiveListener) {
+    this.#voice = voice;
+    this.#listener = listener;
+  }
+
+  get inventories(): readonly Inventory[] {
+    return [...this.#inventories.values()];
+  }
+
+  inventoryOf(type: GroupVersionKind): Inventory {
+    const inventory = this.#inventories.get(typeKey(type)) ?? new Inventory(type, this.#voice);
+    this.#inventories.set(typeKey(type), inventory);
+    return inventory;
+  }
+
+  /** Returns whether that calls for a watch that there was no call for. */
+  want(type: GroupVersionKind): boolean {
+    const key = typeKey(type);
+    if (this.#wanted.has(key)) return false;
+    this.#wanted.add(key);
+    return this.catalog.find(type)?.versions.includes(type.version, 1) ?? false;
+  }
+
+  /** The preferred version, and each served one that a source names. */
+  versionsToWatch({ group, kind }: GroupKind): GroupVersionKind[] {
+    const types = (this.catalog.find({ group, kind })?.versions ?? []).map((version) => ({ group, version, kind }));
+    return types.filter((type, rank) => rank === 0 || this.#wanted.has(typeKey(type)));
+  }
+
+  /** Returns whether it was news. */
+  seen(inventory: Inventory, object: KubeObject): boolean {
+    const isNews = inventory.seen(object);
+    if (this.catalog.prefers(inventory.type)) this.#listener.seen?.(object);
+    return isNews;
+  }
+
+  gone(inventory: Inventory, resource: ResourceRef): void {
+    inventory.gone(resource);
+    if (this.catalog.prefers(inventory.type)) this.#listener.gone?.(resource);
+  }
+
+  /** For a version that is no longer watched. */
+  drop(inventory: Inventory): void {
+    for (const resource of inventory.census().missing()) this.gone(inventory, resource);
+    this.#inventories.delete(typeKey(inventory.type));
+    this.#said.delete(typeKey(inventory.type));
+  }
+
+  /** Says the fact unless it is the last that was said on its subject. */
+  sayIfNews(subject: string, fact: Fact): boolean {
+    const text = JSON.stringify(fact);
+    if (text === this.#said.get(subject)) return false;
+    this.#said.set(subject, text);
+    this.#voice.producer.say(fact);
+    return true;
+  }
+
+  /** For a new epoch. */
+  unstate(): void {
+    this.#said.clear();
+    for (const inventory of this.#inventories.values()) inventory.unstate();
+  }
+}

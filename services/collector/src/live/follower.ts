@@ -1,0 +1,209 @@
+import {
+  type Collection,
+  hasStatus,
+  type KubeClient,
+  type Limiter,
+  listPages,
+  messageOf,
+  WatchLost,
+  type WatchTiming,
+  watch,
+} from "@driftline/kube";
+import { type GroupVersionKind, type KubeObject, type LiveFact, refOf, type ServedKind } from "@driftline/model";
+import { Backoff, sleep } from "@driftline/service";
+import type { Producer } from "../producer.ts";
+import { type Deferred, deferred, Scope } from "../scope.ts";
+import type { ClusterState } from "./cluster-state.ts";
+import { type Inventory, typeKey } from "./inventory.ts";
+import type { Sight } from "./sight.ts";
+
+/** A kind is called unreadable after so many failures in a row on a cluster that is otherwise well. */
+const PATIENCE = 3;
+/** A watch that lasted so long wipes out the failures before it. */
+const STEADY_MS = 10_000;
+const RETRY = { initialMs: 400, maxMs: 60_000 };
+/** How often an account that may read some namespaces only is tried on the others. */
+const RIGHTS_RECHECK_MS = 120_000;
+
+/** What a follower needs of the connection that it is part of. */
+export interface FollowerHost {
+  readonly client: KubeClient;
+  readonly producer: Producer;
+  readonly sight: Sight;
+  readonly state: ClusterState;
+  /** False in one-pass mode, which lists and does not watch. */
+  readonly follows: boolean;
+  readonly timing?: WatchTiming | undefined;
+  readonly listSlot: Limiter;
+  fallbackNamespaces(): readonly string[];
+  seen(inventory: Inventory, object: KubeObject): void;
+  /** Resolves when the kind's schema has been stated, or is not to be had. */
+  schemaOf(type: GroupVersionKind): Promise<void>;
+  /** Throws if it is the cluster that fails, and not just one kind. */
+  checkCluster(): Promise<void>;
+  rediscover(): void;
+}
+
+interface Listing {
+  /** Absent if the whole cluster was listed. */
+  readonly namespaces?: readonly string[];
+  readonly positions: readonly (readonly [Collection, string])[];
+}
+
+/** Keeps one inventory true: it lists, watches, and lists again when the watch is lost. */
+export class Follower {
+  readonly inventory: Inventory;
+  readonly #served: ServedKind;
+  readonly #host: FollowerHost;
+  readonly #key: string;
+  readonly #first: Deferred = deferred();
+  #status: "new" | "listed" | "unreadable" = "new";
+  #failures = 0;
+  #isRestricted = false;
+  #attempt: Scope | undefined;
+
+  constructor(served: ServedKind, inventory: Inventory, host: FollowerHost) {
+    this.#served = served;
+    this.inventory = inventory;
+    this.#host = host;
+    this.#key = typeKey(inventory.type);
+  }
+
+  /** Resolves once the kind has been said to be listed or unreadable, or the follower has ended. */
+  get settled(): Promise<void> {
+    return this.#first.promise;
+  }
+
+  get status(): "new" | "listed" | "unreadable" {
+    return this.#status;
+  }
+
+  /** Whether it was refused the whole cluster. */
+  get isRestricted(): boolean {
+    return this.#isRestricted;
+  }
+
+  /** Lists again now. A new schema changes what the server returns, with no event and no new resourceVersion. */
+  relist(): void {
+    this.#attempt?.close();
+  }
+
+  /** Runs until the signal is aborted, or in one-pass mode until it has settled. It throws if the cluster is lost. */
+  async run(signal: AbortSignal): Promise<void> {
+    const backoff = new Backoff(RETRY);
+    while (!signal.aborted && (this.#host.follows || this.#status === "new")) {
+      const attempt = new Scope(signal);
+      this.#attempt = attempt;
+      let watchedFrom = Number.POSITIVE_INFINITY;
+      try {
+        const listing = await this.#host.listSlot(() => this.#list(attempt.signal));
+        watchedFrom = Date.now();
+        await this.#follow(listing, attempt.signal);
+      } catch (error) {
+        if (attempt.signal.aborted) continue;
+        attempt.close();
+        if (Date.now() - watchedFrom > STEADY_MS) {
+          this.#failures = 0;
+          backoff.reset();
+        }
+        if (await this.#failed(error, signal)) await sleep(backoff.next(), signal);
+      } finally {
+        attempt.close();
+      }
+    }
+    this.#first.resolve();
+  }
+
+  async #list(signal: AbortSignal): Promise<Listing> {
+    signal.throwIfAborted();
+    const census = this.inventory.census();
+    const read = async (namespace?: string): Promise<readonly [Collection, string]> => {
+      const collection = { ...this.inventory.type, plural: this.#served.plural, namespace };
+      let version = "";
+      for await (const { objects, resourceVersion } of listPages(this.#host.client, collection, signal)) {
+        signal.throwIfAborted();
+        for (const object of objects) {
+          census.found(object);
+          this.#host.seen(this.inventory, object);
+        }
+        version = resourceVersion;
+        await this.#host.producer.pace();
+      }
+      return [collection, version];
+    };
+    const listing = await this.#readWhereAllowed(read);
+    signal.throwIfAborted();
+    for (const resource of census.missing(listing.namespaces)) this.#host.state.gone(this.inventory, resource);
+    return listing;
+  }
+
+  async #readWhereAllowed(read: (namespace?: string) => Promise<readonly [Collection, string]>): Promise<Listing> {
+    try {
+      this.#isRestricted = false;
+      return { positions: [await read()] };
+    } catch (refusal) {
+      if (!hasStatus(refusal, 403) || !this.#served.namespaced) throw refusal;
+      this.#isRestricted = true;
+      const positions = [];
+      for (const namespace of this.#host.fallbackNamespaces()) {
+        try {
+          positions.push(await read(namespace));
+        } catch (error) {
+          if (!hasStatus(error, 403)) throw error;
+        }
+      }
+      if (positions.length === 0) throw refusal;
+      return { positions, namespaces: positions.map(([{ namespace = "" }]) => namespace) };
+    }
+  }
+
+  async #follow({ positions, namespaces }: Listing, signal: AbortSignal): Promise<void> {
+    const host = this.#host;
+    const watches = (host.follows ? positions : []).map(([collection, version]) => {
+      const opened = deferred();
+      const ended = watch(host.client, collection, version, {
+        signal,
+        timing: host.timing,
+        seen: (object) => host.seen(this.inventory, object),
+        gone: (object) => host.state.gone(this.inventory, refOf(object)),
+        opened: opened.resolve,
+        pace: () => host.producer.pace(),
+      });
+      return { opened: opened.promise, ended };
+    });
+    const lost = Promise.race(watches.map(({ ended }) => ended));
+    // After a failure, a list alone is no recovery: the account may have no right to watch.
+    const proofs = this.#failures > 0 ? watches.map(({ opened }) => opened) : [];
+    await Promise.race([lost, Promise.all([this.#status === "new" && host.schemaOf(this.inventory.type), ...proofs])]);
+    signal.throwIfAborted();
+    this.#settle("listed", { kind: "kind-listed", type: this.inventory.type, ...(namespaces && { namespaces }) });
+    if (host.follows) await (namespaces ? Promise.race([lost, sleep(RIGHTS_RECHECK_MS, signal)]) : lost);
+  }
+
+  /** Returns whether to wait before the next try. */
+  async #failed(error: unknown, signal: AbortSignal): Promise<boolean> {
+    const { type } = this.inventory;
+    const cause = error instanceof WatchLost ? error.cause : error;
+    const reason = messageOf(error);
+    this.#failures++;
+    // A kind that is no longer served hides nothing, and discovery is about to say so.
+    if (hasStatus(cause, 404)) this.#host.rediscover();
+    else if (this.#status === "listed") {
+      const since = error instanceof WatchLost ? error.since : Date.now();
+      this.#host.sight.lose(this.#key, since, `the watch of ${type.kind} was lost: ${reason}`);
+    }
+    if (hasStatus(cause, 410) && this.#failures === 1) return false;
+    if (this.#status !== "unreadable") await this.#host.checkCluster();
+    if (signal.aborted) return false;
+    const isFinal = this.#status === "new" && hasStatus(cause, 403, 405);
+    if (isFinal || this.#failures >= PATIENCE) this.#settle("unreadable", { kind: "kind-unreadable", type, reason });
+    return this.#host.follows || this.#status === "new";
+  }
+
+  #settle(status: "listed" | "unreadable", fact: LiveFact): void {
+    this.#host.state.sayIfNews(this.#key, fact);
+    this.#status = status;
+    this.#host.sight.regain(this.#key);
+    this.#first.resolve();
+  }
+}

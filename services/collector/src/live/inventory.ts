@@ -1,0 +1,114 @@
+import { describeResource, type GroupVersionKind, type KubeObject, type ResourceRef, refOf } from "@driftline/model";
+import { isHelmReleaseRecord } from "@driftline/sources";
+import type { Policy } from "../policy.ts";
+import type { Producer } from "../producer.ts";
+import { Releases } from "./releases.ts";
+import { fingerprint, isStamped, metadataOf, withoutStatus } from "./trim.ts";
+
+/** Through what, and under which rules, a cluster's live state is stated. */
+export interface Voice {
+  readonly producer: Producer;
+  readonly policy: Policy;
+  warn(message: string): void;
+}
+
+/** Marks an object that exists, and has not been stated in this epoch. */
+const UNSTATED = "";
+/** Marks one that exists, and that the rules exclude. */
+const EXCLUDED = "excluded";
+
+/** The objects of one kind at one version, as identity → hash. It states those that are news. */
+export class Inventory {
+  readonly type: GroupVersionKind;
+  readonly #voice: Voice;
+  readonly #hashes = new Map<string, string>();
+  #releases: Releases;
+
+  constructor(type: GroupVersionKind, voice: Voice) {
+    this.type = type;
+    this.#voice = voice;
+    this.#releases = new Releases(voice);
+  }
+
+  get size(): number {
+    return this.#hashes.size;
+  }
+
+  /** Returns whether it was news. */
+  seen(raw: KubeObject): boolean {
+    const key = keyOf(raw.metadata.namespace, raw.metadata.name);
+    if (this.#voice.policy.excludes(raw)) {
+      this.gone(refOf(raw));
+      this.#hashes.set(key, EXCLUDED);
+      return false;
+    }
+    const object = withoutStatus(raw);
+    try {
+      return this.#state(key, object, isStamped(object));
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      this.#voice.warn(`${describeResource(refOf(raw))} is nested too deeply to compare`);
+      const { annotations: _annotations, managedFields: _fields, ...metadata } = object.metadata;
+      return this.#state(key, { ...object, metadata }, true);
+    }
+  }
+
+  gone(resource: ResourceRef): void {
+    const key = keyOf(resource.namespace, resource.name);
+    const known = this.#hashes.get(key);
+    this.#hashes.delete(key);
+    if (known === undefined || known === EXCLUDED) return;
+    this.#voice.producer.say({ kind: "object-gone", resource, version: this.type.version });
+    this.#releases.gone(resource);
+  }
+
+  /** Starts a list. What it does not find, in the namespaces that it covers, no longer exists. */
+  census(): Census {
+    const missing = new Set(this.#hashes.keys());
+    return {
+      found: ({ metadata }) => missing.delete(keyOf(metadata.namespace, metadata.name)),
+      missing: (namespaces) =>
+        [...missing].map((key) => this.#refAt(key)).filter(({ namespace }) => namespaces?.includes(namespace) ?? true),
+    };
+  }
+
+  /** For a new epoch, in which everything is news again. */
+  unstate(): void {
+    for (const key of this.#hashes.keys()) this.#hashes.set(key, UNSTATED);
+    this.#releases = new Releases(this.#voice);
+  }
+
+  #state(key: string, object: KubeObject, isBodyless: boolean): boolean {
+    const content = isBodyless ? metadataOf(object) : object;
+    const hash = fingerprint(content);
+    if (this.#hashes.get(key) === hash) return false;
+    const isRecord = isHelmReleaseRecord(content);
+    const redacted = this.#voice.policy.redactor.live(isRecord ? metadataOf(content) : content);
+    this.#voice.producer.say({
+      kind: "object-seen",
+      ...redacted,
+      ...((isBodyless || isRecord) && { metadataOnly: true }),
+    });
+    this.#hashes.set(key, hash);
+    if (isRecord) this.#releases.seen(content);
+    return true;
+  }
+
+  #refAt(key: string): ResourceRef {
+    const slash = key.indexOf("/");
+    return { group: this.type.group, kind: this.type.kind, namespace: key.slice(0, slash), name: key.slice(slash + 1) };
+  }
+}
+
+export interface Census {
+  found(object: KubeObject): void;
+  missing(namespaces?: readonly string[]): ResourceRef[];
+}
+
+function keyOf(namespace: string | undefined, name: string): string {
+  return `${namespace ?? ""}/${name}`;
+}
+
+export function typeKey({ group, version, kind }: GroupVersionKind): string {
+  return `${group}/${version}/${kind}`;
+}

@@ -1,0 +1,164 @@
+import { getObject, KubeClient, messageOf, type WatchTiming } from "@driftline/kube";
+import type { AuditedWrite, GroupVersionKind, KubeObject, ResourceRef, ServedKind } from "@driftline/model";
+import { Backoff, sleep } from "@driftline/service";
+import type { Cluster } from "../clusters.ts";
+import type { Policy } from "../policy.ts";
+import type { Producer } from "../producer.ts";
+import { Scope } from "../scope.ts";
+import { ClusterState, type LiveListener } from "./cluster-state.ts";
+import { Schemas } from "./schemas.ts";
+import { NotReadyError, Session, type SessionContext } from "./session.ts";
+import { Sight } from "./sight.ts";
+import { reasonNotToWatch } from "./unwatched.ts";
+
+const RETRY = { initialMs: 200, maxMs: 5_000 };
+/** A server that answers and calls itself unready for longer than this is read all the same. */
+const UNREADY_PATIENCE_MS = 60_000;
+
+export interface LiveOptions {
+  readonly cluster: Cluster;
+  readonly policy: Policy;
+  readonly producer: Producer;
+  readonly listener: LiveListener;
+  /** False to list once, and not watch. */
+  readonly follows: boolean;
+  readonly timing?: WatchTiming | undefined;
+  warn(message: string): void;
+}
+
+export interface Tally {
+  readonly objects: number;
+  readonly kinds: number;
+  readonly settledKinds: number;
+  readonly unreadableKinds: number;
+}
+
+/** States a cluster's live objects, and keeps the statement true through outages. */
+export class LiveProducer {
+  readonly #context: SessionContext;
+  readonly #voice: { readonly producer: Producer; policy: Policy; warn(message: string): void };
+  #cluster: Cluster;
+  #epoch: Scope | undefined;
+  #session: Session | undefined;
+
+  constructor({ cluster, policy, producer, listener, follows, timing, warn }: LiveOptions) {
+    const client = new KubeClient(cluster.selector);
+    const voice = { producer, policy, warn };
+    this.#cluster = cluster;
+    this.#voice = voice;
+    this.#context = {
+      ...{ client, voice, listener, follows, timing },
+      state: new ClusterState(voice, listener),
+      schemas: new Schemas(client, voice),
+      sight: new Sight(producer, (reason) => listener.sightChanged?.(reason)),
+      cluster: () => this.#cluster,
+    };
+  }
+
+  get inSight(): boolean {
+    return this.#context.sight.clear;
+  }
+
+  tally(): Tally {
+    const statuses = this.#session?.followers.map(({ status }) => status) ?? [];
+    return {
+      objects: this.#context.state.inventories.reduce((count, { size }) => count + size, 0),
+      kinds: statuses.length,
+      settledKinds: statuses.filter((status) => status !== "new").length,
+      unreadableKinds: statuses.filter((status) => status === "unreadable").length,
+    };
+  }
+
+  /** The first epoch has begun when this returns its promise. It runs until the signal is aborted, or for one pass. */
+  async run(signal: AbortSignal): Promise<void> {
+    this.#beginEpoch();
+    do {
+      const epoch = new Scope(signal);
+      this.#epoch = epoch;
+      await this.#keepContact(epoch.signal).finally(() => epoch.close());
+    } while (this.#context.follows && !signal.aborted);
+  }
+
+  /** States everything again. */
+  restate(): void {
+    this.#epoch?.close();
+    this.#beginEpoch();
+  }
+
+  /** For the same connection. Only a change in what may be stated, or where to look, needs a new epoch. */
+  reconfigure(cluster: Cluster, policy: Policy): void {
+    const before = this.#cluster;
+    const isSamePolicy = policy.signature === this.#voice.policy.signature;
+    this.#cluster = cluster;
+    this.#voice.policy = policy;
+    if (isSamePolicy) this.#describe();
+    else this.restate();
+    if (String(before.namespaces) !== String(cluster.namespaces)) this.#session?.retryRefused();
+  }
+
+  want(types: Iterable<GroupVersionKind>): void {
+    for (const type of types) if (this.#context.state.want(type)) this.#session?.rediscover();
+  }
+
+  read(resource: ResourceRef): Promise<KubeObject | undefined> {
+    const served = this.#context.state.catalog.find(resource);
+    if (!served) return Promise.reject(new Error(`${this.#cluster.name} has not been reached`));
+    const collection = { ...served, version: served.versions[0] ?? "", namespace: resource.namespace };
+    return getObject(this.#context.client, collection, resource.name);
+  }
+
+  /** Whether the cluster's kinds are known yet. */
+  get isDiscovered(): boolean {
+    return this.#context.state.catalog.kinds.length > 0;
+  }
+
+  watchedKind(group: string, plural: string): ServedKind | undefined {
+    const kind = this.#context.state.catalog.findByPlural(group, plural);
+    return kind && reasonNotToWatch(kind, this.#voice.policy) === undefined ? kind : undefined;
+  }
+
+  audited(write: AuditedWrite): void {
+    if (!this.#voice.policy.excludesResource(write.resource))
+      this.#voice.producer.say({ kind: "write-audited", write });
+  }
+
+  close(): void {
+    this.#context.client.close();
+  }
+
+  #beginEpoch(): void {
+    const { sight, state, schemas } = this.#context;
+    sight.beginEpoch();
+    state.unstate();
+    schemas.unstate();
+    this.#describe();
+  }
+
+  #describe(): void {
+    const { state } = this.#context;
+    const { rules, labels } = this.#cluster;
+    state.sayIfNews("rules", { kind: "rules", rules });
+    state.sayIfNews("cluster", { kind: "cluster-described", version: state.version, labels });
+  }
+
+  async #keepContact(signal: AbortSignal): Promise<void> {
+    const { sight, client, follows } = this.#context;
+    const backoff = new Backoff(RETRY);
+    let answersSince = Date.now();
+    while (!signal.aborted) {
+      const session = new Session(this.#context, signal);
+      this.#session = session;
+      try {
+        return await session.run(follows && Date.now() - answersSince < UNREADY_PATIENCE_MS);
+      } catch (error) {
+        if (signal.aborted) return;
+        sight.loseAll(session.reachedAt, messageOf(error));
+        if (!follows) return;
+        if (!(error instanceof NotReadyError) || session.isListed) answersSince = Date.now();
+      }
+      if (session.isListed) backoff.reset();
+      client.reset();
+      await sleep(backoff.next(), signal);
+    }
+  }
+}

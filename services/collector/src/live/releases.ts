@@ -1,0 +1,62 @@
+import type { KubeObject, ResourceRef } from "@driftline/model";
+import { decodeHelmRelease } from "@driftline/sources";
+import type { Voice } from "./inventory.ts";
+
+interface Stated {
+  /** The name of the record that it came from. */
+  readonly record: string;
+  /** Sorts later for a later revision. A release that is installed again starts its numbers over. */
+  readonly age: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+/** States each Helm release's deployed revision, as its records of one kind come and go. */
+export class Releases {
+  readonly #voice: Voice;
+  /** By the records' namespace and the release's name. */
+  readonly #stated = new Map<string, Stated>();
+
+  constructor(voice: Voice) {
+    this.#voice = voice;
+  }
+
+  seen(record: KubeObject): void {
+    const { name: recordName, labels } = record.metadata;
+    const key = keyOf(record.metadata.namespace ?? "", recordName);
+    const current = this.#stated.get(key);
+    // In an upgrade the old revision is superseded a moment before the new one is deployed.
+    if (labels?.status === "superseded") return;
+    if (labels?.status !== "deployed") {
+      if (current?.record === recordName) this.#withdraw(key, current);
+      return;
+    }
+    const age = `${record.metadata.creationTimestamp} ${recordName.slice(recordName.lastIndexOf(".v") + 2).padStart(10)}`;
+    if (current && current.age > age) return;
+    try {
+      const { namespace, name, objects } = decodeHelmRelease(record);
+      const { policy, producer } = this.#voice;
+      const redacted = objects.map((object) => policy.redactor.desired(object, namespace));
+      producer.say({ kind: "release-seen", namespace, name, objects: redacted });
+      this.#stated.set(key, { record: recordName, age, namespace, name });
+    } catch (error) {
+      this.#voice.warn(error instanceof Error ? error.message : String(error));
+      if (current) this.#withdraw(key, current);
+    }
+  }
+
+  gone({ namespace, name }: ResourceRef): void {
+    const key = keyOf(namespace, name);
+    const current = this.#stated.get(key);
+    if (current?.record === name) this.#withdraw(key, current);
+  }
+
+  #withdraw(key: string, { namespace, name }: Stated): void {
+    this.#stated.delete(key);
+    this.#voice.producer.say({ kind: "release-gone", namespace, name });
+  }
+}
+
+function keyOf(namespace: string, recordName: string): string {
+  return `${namespace}/${recordName.replace(/\.v\d+$/, "")}`;
+}

@@ -1,0 +1,77 @@
+import { hash } from "node:crypto";
+import {
+  getOwn,
+  isJsonObject,
+  type KubeObject,
+  kindKey,
+  LAST_APPLIED_ANNOTATION,
+  type ManagedFieldsEntry,
+  refOf,
+  stringifyJson,
+} from "@driftline/model";
+
+/** Kinds that controllers stamp out by the thousand, and whose bodies say nothing of who owns what. */
+const STAMPED_KINDS = new Set([
+  "/Pod",
+  "/ReplicationController",
+  "apps/ReplicaSet",
+  "apps/ControllerRevision",
+  "discovery.k8s.io/EndpointSlice",
+  "resource.k8s.io/ResourceSlice",
+  "storage.k8s.io/CSIStorageCapacity",
+]);
+
+/** The names under which Kubernetes' own controllers write, in its common distributions. */
+const CONTROL_PLANE_MANAGERS = new Set([
+  "kube-controller-manager",
+  "kube-scheduler",
+  "kubelet",
+  "hyperkube",
+  "k3s",
+  "k0s",
+  "kubelite",
+  "openshift-controller-manager",
+  "csi-provisioner",
+]);
+
+/** The object less all that a write of its status changes, but for the times in managedFields. */
+export function withoutStatus({ apiVersion, kind, metadata, status: _status, ...body }: KubeObject): KubeObject {
+  // `generation` counts status writes too, in a custom resource that has no status subresource.
+  const { resourceVersion: _version, generation: _generation, managedFields, ...kept } = metadata;
+  const entries = Array.isArray(managedFields) ? managedFields.flatMap(withoutStatusFields) : undefined;
+  return { apiVersion, kind, metadata: entries ? { ...kept, managedFields: entries } : kept, ...body };
+}
+
+function withoutStatusFields(entry: ManagedFieldsEntry): ManagedFieldsEntry | readonly [] {
+  if (!isJsonObject(entry) || entry.subresource === "status") return [];
+  if (!entry.fieldsV1?.["f:status"]) return entry;
+  const { "f:status": _status, ...fieldsV1 } = entry.fieldsV1;
+  return Object.keys(fieldsV1).length > 0 ? { ...entry, fieldsV1 } : [];
+}
+
+/** Did the control plane alone make and write it? One that was applied and then adopted is not such. */
+export function isStamped(object: KubeObject): boolean {
+  const { ownerReferences, managedFields, annotations } = object.metadata;
+  if (!ownerReferences?.length || !managedFields?.length || !STAMPED_KINDS.has(kindKey(refOf(object)))) return false;
+  if (getOwn(annotations, LAST_APPLIED_ANNOTATION) !== undefined) return false;
+  const writersOfBody = managedFields.filter(({ fieldsV1 = {} }) =>
+    Object.keys(fieldsV1).some((key) => key !== "f:metadata"),
+  );
+  return writersOfBody.length > 0 && writersOfBody.every(({ manager = "" }) => CONTROL_PLANE_MANAGERS.has(manager));
+}
+
+export function metadataOf({ apiVersion, kind, metadata }: KubeObject): KubeObject {
+  const managedFields = metadata.managedFields?.map(({ fieldsV1, ...entry }) => {
+    const owned = fieldsV1?.["f:metadata"];
+    return { ...entry, fieldsV1: owned ? { "f:metadata": owned } : {} };
+  });
+  return { apiVersion, kind, metadata: managedFields ? { ...metadata, managedFields } : metadata };
+}
+
+/** Equal for two states of an object that has no status, unless more than a time in managedFields differs. */
+export function fingerprint(object: KubeObject): string {
+  // The server keeps the entries in order of time.
+  const owners = object.metadata.managedFields?.map((entry) => JSON.stringify({ ...entry, time: undefined })).sort();
+  const rest = stringifyJson({ ...object, metadata: { ...object.metadata, managedFields: undefined } });
+  return hash("sha256", rest + (owners?.join("") ?? ""), "base64");
+}

@@ -1,0 +1,4 @@
+export { KubeconfigError } from "@driftline/kube";
+export { observeOnce } from "./observe-once.ts";
+export { observeDump } from "./offline/observe-dump.ts";
+export type { DumpOptions, DumpResult, Manifests, OnceOptions, Progress, SinkFactory } from "./once-options.ts";

@@ -1,0 +1,57 @@
+import type { Fact, GroupVersionKind, ObservationSink } from "@driftline/model";
+
+/** Milliseconds since 1970. */
+export type Clock = () => number;
+
+/** A clock that stands still while the one beneath it makes up for a step back. */
+export function monotonicClock(now: Clock = Date.now): Clock {
+  let latest = 0;
+  return () => {
+    latest = Math.max(latest, now());
+    return latest;
+  };
+}
+
+/** One producer's voice on one cluster. */
+export class Producer {
+  readonly #sink: ObservationSink;
+  readonly #clock: Clock;
+  #saidSincePause = false;
+
+  constructor(sink: ObservationSink, clock: Clock) {
+    this.#sink = sink;
+    this.#clock = clock;
+  }
+
+  say(fact: Fact): void {
+    this.#sink.emit({ ...fact, at: this.#clock() });
+    this.#saidSincePause = true;
+  }
+
+  room(): Promise<void> {
+    return this.#sink.room();
+  }
+
+  /** As `room`, but it gives nothing to wait for if nothing was said, as after a status write. */
+  pace(): Promise<void> | undefined {
+    if (!this.#saidSincePause) return undefined;
+    this.#saidSincePause = false;
+    return this.#sink.room();
+  }
+}
+
+/** A producer, and the way to end its connection to wherever its observations go. */
+export interface Outlet {
+  readonly producer: Producer;
+  /** Resolves when all that was said is durable. */
+  flush(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface OutletRequests {
+  /** The reader needs a new epoch. */
+  onRelist(): void;
+  onWantVersions?(types: readonly GroupVersionKind[]): void;
+}
+
+export type OpenOutlet = (cluster: string, producer: string, requests: OutletRequests) => Outlet;
