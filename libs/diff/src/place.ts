@@ -79,6 +79,12 @@ export function isAt(place: Place | undefined, keys: readonly string[]): boolean
   return at !== undefined && at.parent === undefined;
 }
 
+/** Whether the source names the field at all, if only as `null`. A server-side apply then owns what the server puts there. */
+export function isSpelledOut({ parent, step, desired }: Place): boolean {
+  if (typeof step !== "string") return step.desired !== undefined;
+  return desired !== undefined || (isJsonObject(parent?.desired) && getOwn(parent.desired, step) === null);
+}
+
 export interface Location {
   readonly pointer: string;
   readonly path: string;

@@ -10,7 +10,7 @@ import { judgeLiveOnly } from "./judge/live-only.ts";
 import { dismiss, drift, type Ruling } from "./judge/ruling.ts";
 import { listItems } from "./list-items.ts";
 import { isVoid, isZero, sameMeaning } from "./meaning/fingerprint.ts";
-import { fieldPlaces, type Place } from "./place.ts";
+import { fieldPlaces, isSpelledOut, type Place } from "./place.ts";
 import { listShapeOf, objectShapeOf } from "./shape/shape.ts";
 
 const DEFAULT = dismiss("default", "It is the default.");
@@ -148,8 +148,7 @@ function isUnpairedItem(place: Place): boolean {
 }
 
 /** Go reads `null` in a map or a list as the zero value, and stores that. */
-function isNullAsZero({ parent, step, field, desired, live }: Place): boolean {
-  if (desired !== undefined || !field.id.endsWith("[]") || !(isZero(live) || live === "0")) return false;
-  if (typeof step !== "string") return step.desired !== undefined;
-  return isJsonObject(parent?.desired) && Object.hasOwn(parent.desired, step);
+function isNullAsZero(place: Place): boolean {
+  const { field, desired, live } = place;
+  return desired === undefined && field.id.endsWith("[]") && (isZero(live) || live === "0") && isSpelledOut(place);
 }

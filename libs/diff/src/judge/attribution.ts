@@ -1,7 +1,7 @@
 import type { Difference } from "@driftline/model";
 import type { Evidence } from "../evidence/evidence.ts";
 import type { Claim, Writer } from "../evidence/ownership.ts";
-import type { Place } from "../place.ts";
+import { isSpelledOut, type Place } from "../place.ts";
 
 const BLAME_ORDER: readonly Writer["role"][] = ["person", "controller", "deployer"];
 
@@ -11,6 +11,11 @@ export function heldBy(claims: readonly Claim[], role: Writer["role"]): boolean 
 
 export function heldOnlyBy(claims: readonly Claim[], role: Writer["role"]): boolean {
   return claims.length > 0 && claims.every(({ writer }) => writer.role === role);
+}
+
+/** The claims that show that a server-side apply sent the value itself: not an empty one, nor an atomic one around it. */
+export function sendersOf(place: Place, claims: readonly Claim[]): readonly Claim[] {
+  return isSpelledOut(place) ? [] : claims.filter(({ writer, inherited }) => writer.serverSide && !inherited);
 }
 
 /** Of several owners, the one least expected to write there, and of those the latest. */

@@ -4,10 +4,11 @@ import type { Evidence } from "../evidence/evidence.ts";
 import { isAt, type Place } from "../place.ts";
 import { BOOKKEEPING_ANNOTATIONS, isMarkerAnnotation, JOB_LABELS, MARKER_FIELDS } from "../quirks/markers.ts";
 import { SUPPLIED } from "../quirks/supplied.ts";
+import { heldBy, sendersOf } from "./attribution.ts";
 import { dismiss, type Excuse } from "./ruling.ts";
 
 const ANNOTATION = "meta.ObjectMeta.annotations[]";
-const LABEL = "meta.ObjectMeta.labels[]";
+const LABELS = ["meta.ObjectMeta.labels[]", "meta.LabelSelector.matchLabels[]"];
 const REPLICAS = ["spec", "replicas"];
 
 const BOOKKEEPING = dismiss("controller", "Kubernetes keeps its own books here.");
@@ -33,7 +34,7 @@ export function excuseUndeclared(place: Place, evidence: Evidence): Excuse | und
   if (typeof step === "string") {
     if (isMark(place, evidence)) return MARK;
     if (field.id === ANNOTATION && isMarkerAnnotation(step)) return MARKER;
-    if (field.id === LABEL && evidence.live.kind === "Job" && JOB_LABELS.has(step)) return JOB_LABEL;
+    if (evidence.live.kind === "Job" && LABELS.includes(field.id) && JOB_LABELS.has(step)) return JOB_LABEL;
     const marker = field.id === "" ? MARKER_FIELDS.get(kindKey(refOf(evidence.live))) : undefined;
     if (marker !== undefined && isAt(place, marker)) return MARKER;
   }
@@ -58,8 +59,5 @@ function isScale(place: Place, { ownership }: Evidence): boolean {
 /** A node port, say, that somebody chose. */
 function wasAskedFor(place: Place, { ownership, deployed }: Evidence): boolean {
   const named = ownership.at(place).filter(({ inherited }) => !inherited);
-  return (
-    deployed?.has(place) === true ||
-    named.some(({ writer }) => writer.role === "person" || (writer.role === "deployer" && writer.serverSide))
-  );
+  return deployed?.has(place) === true || heldBy(named, "person") || heldBy(sendersOf(place, named), "deployer");
 }

@@ -5,7 +5,7 @@ import type { Claim } from "../evidence/ownership.ts";
 import { isEmpty, isVoid } from "../meaning/fingerprint.ts";
 import type { Place } from "../place.ts";
 import { listShapeOf, objectShapeOf } from "../shape/shape.ts";
-import { heldBy } from "./attribution.ts";
+import { heldBy, sendersOf } from "./attribution.ts";
 import { isReplicas } from "./by-field.ts";
 import { FILLED, INJECTED_BUNDLE, isVolatile, VOLATILE } from "./declared.ts";
 import { dismiss, drift, type Ruling } from "./ruling.ts";
@@ -35,8 +35,7 @@ export function judgeLiveOnly(place: Place, claims: readonly Claim[], evidence: 
   if (isReplicas(place) && (place.field.default !== undefined || wasScaled(claims))) return SCALED;
   if (isVolatile(place, claims, evidence)) return VOLATILE;
 
-  // A server-side applier owns just what it sent, unless it sent an empty value or an atomic one around it.
-  const sent = claims.some(({ writer, inherited }) => writer.serverSide && !inherited) && place.desired === undefined;
+  const sent = sendersOf(place, claims).length > 0;
   if (!sent && record?.applierAloneHolds(claims) && !record.has(place)) return ON_APPLY;
 
   if (heldBy(claims, "person")) return place.desired === undefined ? BY_PERSON : ZERO_CHANGED;
