@@ -183,7 +183,7 @@ retention: 90
       /tokens\[ci\].clusters: must not be empty/,
     ],
     ["webhooks: [{name: a, url: 'ftp://example.com'}]", /webhooks\[a\].url: .*http/],
-    ["rules: {}\nretention: 1d\nrules: {}", /^3: this key is already in the same map/],
+    ["rules: {}\nretention: 1d\nrules: {}", /^3: .*key/],
     ["clusters:\n\t- name: a", /^2: invalid YAML/],
     ["- a", /the file must be a map, not a list/],
     ["retention: 1d\n---\nretention: 2d", /2 YAML documents/],

@@ -3,9 +3,8 @@ import { dirname, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { decodeText, ManifestError, parseYamlDocuments } from "@driftline/manifest";
 import type { Config, Json } from "@driftline/model";
-import { FAILSAFE_SCHEMA, loadAll, YAMLException } from "js-yaml";
 import { checkShape } from "./check-shape.ts";
-import { ConfigError, type ConfigProblem, describePlace } from "./config-error.ts";
+import { ConfigError, describePlace } from "./config-error.ts";
 import { crossCheck } from "./cross-checks.ts";
 import { fileSchema } from "./file-schema.ts";
 import { toConfig } from "./to-config.ts";
@@ -45,15 +44,13 @@ export async function parseConfig(text: string, file: string): Promise<Config> {
   const document = onlyDocument(text, file);
   const shape = checkShape(document);
   const faults = [...shape.faults, ...(await crossCheck(document))];
-  const repeated = repeatedKey(text);
-  if (shape.file && faults.length === 0 && !repeated) return toConfig(shape.file, dirname(resolve(file)));
+  if (shape.file && faults.length === 0) return toConfig(shape.file, dirname(resolve(file)));
 
   const lineOf = (await import("./locate.ts")).lineFinder(text);
-  const problems: ConfigProblem[] = faults.map(({ path, cause }) => ({
+  const problems = faults.map(({ path, cause }) => ({
     line: lineOf(path),
     message: path.length === 0 ? `the file ${cause}` : `${describePlace(document, path)}: ${cause}`,
   }));
-  if (repeated) problems.push(repeated);
   throw new ConfigError(
     file,
     problems.sort((left, right) => (left.line ?? 0) - (right.line ?? 0)),
@@ -63,7 +60,8 @@ export async function parseConfig(text: string, file: string): Promise<Config> {
 function onlyDocument(text: string, file: string): Json {
   let documents: Json[];
   try {
-    documents = parseYamlDocuments(text, file);
+    // Kubernetes lets the last of two equal keys win. Here that would drop a block of rules without a word.
+    documents = parseYamlDocuments(text, file, { uniqueKeys: true });
   } catch (error) {
     if (!(error instanceof ManifestError)) throw error;
     throw new ConfigError(file, [{ line: error.line, message: error.reason }]);
@@ -72,16 +70,4 @@ function onlyDocument(text: string, file: string): Json {
     throw new ConfigError(file, [{ message: `it holds ${documents.length} YAML documents; join them into one` }]);
   }
   return documents[0] ?? {};
-}
-
-/** Kubernetes lets the last of two equal keys win. Here that would drop a block of rules without a word. */
-function repeatedKey(text: string): ConfigProblem | undefined {
-  try {
-    loadAll(text, null, { schema: FAILSAFE_SCHEMA });
-  } catch (error) {
-    if (error instanceof YAMLException && error.reason === "duplicated mapping key") {
-      return { line: error.mark.line + 1, message: "this key is already in the same map; join the two" };
-    }
-  }
-  return undefined;
 }

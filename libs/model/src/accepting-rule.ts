@@ -63,8 +63,8 @@ function yamlText(text: string): string {
   );
 }
 
-const LIST_STEP = /^\[((?:"(?:[^"\\]|\\.)*"|[^\]"])*)\]/;
-const KEY_AND_VALUE = /([^=,]+)=("(?:[^"\\]|\\.)*"|[^,]*)/g;
+/** `[0]`, or `[port=53,protocol=UDP]`. Values are not quoted there, so one with a separator in it cannot be read back. */
+const LIST_STEP = /^\[(?:\d+|([^=,\]]+=[^=,\]]+(?:,[^=,\]]+=[^=,\]]+)*))\]/;
 
 /**
  * A jq expression for a place inside a keyed list, where a position would come to mean another item.
@@ -83,23 +83,22 @@ function selectByKeys({ pointer, path }: Place): string | undefined {
       rest = rest.slice(spelling.length);
       continue;
     }
-    const [whole, inside = ""] = LIST_STEP.exec(rest) ?? [];
+    const [whole, keys] = LIST_STEP.exec(rest) ?? [];
     if (whole === undefined) return undefined;
-    const keys = [...inside.matchAll(KEY_AND_VALUE)];
-    const tests = keys.map(([, key = "", value = ""]) => keyTest(key, value));
-    expression += tests.length > 0 ? `[] | select(${tests.join(" and ")})` : `[${step}]`;
-    keyed ||= tests.length > 0;
+    expression += keys === undefined ? `[${step}]` : `[] | select(${keys.split(",").map(keyTest).join(" and ")})`;
+    keyed ||= keys !== undefined;
     rest = rest.slice(whole.length);
   }
-  return keyed ? expression : undefined;
+  return keyed && rest === "" ? expression : undefined;
 }
 
 function field(key: string, first: boolean): string {
   return /^[a-z_]\w*$/i.test(key) ? `.${key}` : `${first ? "." : ""}[${JSON.stringify(key)}]`;
 }
 
-function keyTest(key: string, value: string): string {
-  const literal = value.startsWith('"') ? value : JSON.stringify(value);
+function keyTest(selector: string): string {
+  const [key = "", value = ""] = selector.split("=");
+  const literal = JSON.stringify(value);
   // A source may leave a port's protocol to its default, and the path does not tell a number from its digits.
   if (key === "protocol" && value === "TCP") return '(.protocol // "TCP") == "TCP"';
   const typed = /^(-?[\d.]+|true|false)$/.test(value);

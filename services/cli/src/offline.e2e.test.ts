@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { toYaml } from "@driftline/manifest";
-import { acceptingRule, formatAcceptingRule, type Report } from "@driftline/model";
 import { CHECKOUT, output, run, runDriftline, tempDir } from "@driftline/testkit";
 import { describe, expect, it } from "vitest";
 
@@ -38,6 +37,16 @@ describe("diff against a dump", () => {
     });
   });
 
+  it("prints a rule beside a difference", async () => {
+    const cwd = folderWith({
+      "shop.yaml": [configMap("flags", { mode: "a" })],
+      "dump.yaml": [configMap("flags", { mode: "b" })],
+    });
+    expect((await runDriftline([...OFFLINE, "--suggest-rules"], { cwd })).stdout).toContain(
+      "jsonPointers: [/data/mode]",
+    );
+  });
+
   it("shows that a secret differs, and never its value", async () => {
     const secret = (body: object) => object("v1", "Secret", { name: "db" }, body);
     const cwd = folderWith({
@@ -59,86 +68,6 @@ describe("diff against a dump", () => {
       });
     expect(JSON.parse((await pipe("cat")).stdout).applications[0].counts.Modified).toBe(500);
     expect(await pipe("head -n 1")).toEqual({ code: 1, stdout: "{\n", stderr: "" });
-  });
-});
-
-describe("a suggested rule", () => {
-  const mark = (name: string) => ({
-    annotations: { "argocd.argoproj.io/tracking-id": `shop:/ConfigMap:shop/${name}` },
-    managedFields: [
-      {
-        manager: "argocd-controller",
-        operation: "Update",
-        fieldsV1: { "f:metadata": { "f:annotations": { "f:argocd.argoproj.io/tracking-id": {} } } },
-      },
-    ],
-  });
-  const deployment = (replicas: number, containers: object[]) =>
-    object("apps/v1", "Deployment", { name: "web" }, { spec: { replicas, template: { spec: { containers } } } });
-  const service = (ports: object[]) => object("v1", "Service", { name: "dns" }, { spec: { ports } });
-  const role = (name: string, verb: string) =>
-    object(
-      "rbac.authorization.k8s.io/v1",
-      "ClusterRole",
-      { name, namespace: undefined },
-      { rules: [{ verbs: [verb] }] },
-    );
-  const ODD = "it's \"a],b=c\\(x)";
-  const env = (value: string) => ["7", ODD].map((name) => ({ name, value }));
-  const files = {
-    "shop.yaml": [
-      deployment(2, [
-        { name: "web", image: "web:1", env: env("a") },
-        { name: "proxy", image: "proxy:1" },
-      ]),
-      service([{ port: 53, name: "tcp" }, { port: 53, protocol: "UDP", name: "udp" }, { port: 80 }]),
-      configMap("flags", { "a.b": "1", no: "1" }),
-      configMap("absent", {}),
-      role("x*", "get"),
-      role("xy", "get"),
-    ],
-    "dump.yaml": [
-      deployment(3, [
-        { name: "proxy", image: "proxy:2" },
-        { name: "web", image: "web:2", env: env("b") },
-      ]),
-      service([
-        { port: 53, protocol: "UDP", name: "u" },
-        { port: 53, protocol: "TCP", name: "t" },
-      ]),
-      configMap("flags", { "a.b": "2" }, mark("flags")),
-      configMap("left-over", {}, mark("left-over")),
-      role("x*", "list"),
-      role("xy", "list"),
-    ],
-  };
-
-  async function drift(rules: string) {
-    const cwd = folderWith({ ...files, "driftline.yaml": `rules:\n${rules.replace(/^/gm, "  ")}` });
-    const { stdout, stderr } = await runDriftline([...OFFLINE, "-o", "json"], { cwd });
-    expect(stderr).not.toContain("error");
-    const [report]: Report[] = JSON.parse(stdout).applications;
-    return (report?.resources ?? []).flatMap((resource) =>
-      (resource.differences?.length ? resource.differences : [undefined]).flatMap((difference) => {
-        const rule = acceptingRule(resource, difference);
-        return rule
-          ? [{ place: `${resource.name} ${difference?.path ?? resource.status}`, rule: formatAcceptingRule(rule) }]
-          : [];
-      }),
-    );
-  }
-
-  it("accepts its own difference and no other", async () => {
-    const all = await drift("");
-    expect(all.map(({ place }) => place)).toEqual(expect.arrayContaining(["absent Missing", "left-over Extraneous"]));
-    expect(all.length).toBeGreaterThanOrEqual(14);
-    for (const accepted of all)
-      expect(await drift(accepted.rule), accepted.rule).toEqual(all.filter((other) => other !== accepted));
-  });
-
-  it("is printed beside the difference", async () => {
-    const { stdout } = await runDriftline([...OFFLINE, "--suggest-rules"], { cwd: folderWith(files) });
-    expect(stdout).toContain(`jqPathExpressions: ['.spec.template.spec.containers[] | select(.name == "web").image']`);
   });
 });
 

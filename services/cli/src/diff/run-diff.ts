@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { type OnceOptions, observeDump, observeOnce } from "@driftline/collector/once";
 import { loadConfig } from "@driftline/config";
 import type { Config } from "@driftline/model";
@@ -136,16 +136,20 @@ async function observe(config: Config, flags: DiffFlags, manifests?: OnceOptions
 function printOutcome(outcome: Outcome, flags: DiffFlags): Promise<void> {
   const view = viewOf(flags);
   const unwrapped = { ...view, width: Number.POSITIVE_INFINITY };
+  const here = process.cwd() + sep;
+  const nearby = (source: string): string => (source.startsWith(here) ? `./${source.slice(here.length)}` : source);
+  const applications = outcome.applications.map((report) => ({ ...report, source: nearby(report.source) }));
+  const forPeople = { ...outcome, applications };
   switch (flags.output) {
     case "json":
     case "yaml":
       return printData(outcome, flags.output);
     case "markdown":
-      return print(markdownReport(outcome, unwrapped));
+      return print(markdownReport(forPeople, unwrapped));
     case "junit":
-      return print(junitReport(outcome, unwrapped));
+      return print(junitReport(forPeople, unwrapped));
     case "wide":
     case undefined:
-      return printLines(textReport(outcome, view));
+      return printLines(textReport(forPeople, view));
   }
 }

@@ -25,7 +25,7 @@ const RENDERERS: readonly Renderer[] = [
     neededBy: ({ applications }) => applications.some(({ source }) => source.kind === "chart" || source.helm),
   },
   {
-    programs: ["kustomize"],
+    programs: ["kustomize", "kubectl"],
     purpose: "kustomizations",
     from: "https://kubectl.docs.kubernetes.io/installation/kustomize/",
     neededBy: () => false,

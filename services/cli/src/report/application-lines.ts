@@ -29,7 +29,7 @@ export function applicationLines(report: Report, view: View): Line[] {
           ...problems.flatMap((text) => problemLines(text, inner)),
           ...warnings.flatMap((text) => warningLines(text, inner)),
         ],
-        blocks.flatMap((block, at) => (block.length > 1 && at < blocks.length - 1 ? [...block, []] : block)),
+        blocks.flatMap((block, at) => (block.length > 2 && at < blocks.length - 1 ? [...block, []] : block)),
         foldedLines(report, new Set(listed)),
       ]),
     ),

@@ -5,6 +5,7 @@ import {
   type Dismissal,
   describeResource,
   formatAcceptingRule,
+  type Json,
   type ResourceVerdict,
 } from "@driftline/model";
 import { bold, dim, indent, type Line, prose, toned } from "../terminal/line.ts";
@@ -42,7 +43,7 @@ export function resourceDetails(resource: ResourceVerdict, view: View): Line[] {
       ...indent(2, ruleLines(resource, difference, view)),
     ]),
     ...(left > 0 ? [[dim(`… ${counted(left, "more difference")} (-o wide)`)]] : []),
-    ...dismissed.flatMap((dismissal) => dismissalLines(dismissal, view)),
+    ...dismissalLines(dismissed, view),
     ...warnings.flatMap((warning) => warningLines(warning, view)),
   ];
 }
@@ -73,14 +74,19 @@ function writerOf({ manager, user, time }: Difference, view: View): string {
   return [who && `written by ${who}`, time && formatMoment(time, view.now)].filter(Boolean).join(", ");
 }
 
-function dismissalLines({ path, desired, live, ground, reason }: Dismissal, view: View): Line[] {
-  const values = [desired, live]
-    .map((value) => (value === undefined ? "(absent)" : spell(value)))
-    .map((text) => (view.wide ? text : shorten(text, LONGEST_DISMISSED_VALUE)));
-  return [
-    [dim("~ "), path, dim(`: ${values.join(" → ")}`)],
-    ...prose(reason, view.width, dim(`    ${ground}: `), "dim"),
-  ];
+/** Grouped by reason, as a dozen defaults share one. */
+function dismissalLines(dismissed: readonly Dismissal[], view: View): Line[] {
+  const brief = (value: Json | undefined): string => {
+    const text = value === undefined ? "(absent)" : spell(value);
+    return view.wide ? text : shorten(text, LONGEST_DISMISSED_VALUE);
+  };
+  const byReason = new Map<string, Line[]>();
+  for (const { path, desired, live, reason } of dismissed) {
+    const lines = byReason.get(reason) ?? prose(reason, view.width, toned("green", "not drift: "));
+    lines.push([dim(`  ${path}: ${brief(desired)} → ${brief(live)}`)]);
+    byReason.set(reason, lines);
+  }
+  return [...byReason.values()].flat();
 }
 
 function ruleLines(resource: ResourceVerdict, difference: Discrepancy | undefined, view: View): Line[] {
