@@ -1,8 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { NatsSettings } from "@driftline/bus";
 import type { Config } from "@driftline/model";
-import type { Logger, RunningService } from "@driftline/service";
-import type { Registry } from "prom-client";
+import type { Logger, Registry, RunningService } from "@driftline/service";
 
 export type QueryConfig = Pick<Config, "access" | "retentionMs" | "webhooks">;
 

@@ -1,0 +1,11 @@
+import type { Migration } from "kysely";
+import { tables } from "./0001-tables.ts";
+import { writeFunction } from "./0002-write-function.ts";
+import { pruneFunction } from "./0003-prune-function.ts";
+
+/** They run in the order of their names. One that has been released is never edited: add another. */
+export const MIGRATIONS: Readonly<Record<string, Migration>> = {
+  "0001-tables": tables,
+  "0002-write-function": writeFunction,
+  "0003-prune-function": pruneFunction,
+};

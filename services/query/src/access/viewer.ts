@@ -1,0 +1,47 @@
+import type { Scope } from "@driftline/model";
+import { matchesAnyGlob } from "@driftline/rules";
+
+export interface Identity {
+  readonly name: string;
+  /** Tells senders apart, for the rate limit. */
+  readonly key: string;
+  readonly expiresAt: number | null;
+}
+
+/** Who asks, and what they may see: whatever is in any one of their scopes. */
+export class Viewer {
+  static readonly ANYONE = new Viewer(null, [{}]);
+
+  readonly identity: Identity | null;
+  readonly scopes: readonly Scope[];
+  readonly seesAll: boolean;
+
+  constructor(identity: Identity | null, scopes: readonly Scope[]) {
+    this.identity = identity;
+    this.scopes = scopes;
+    this.seesAll = scopes.some((scope) => isOpen(scope.clusters) && isOpen(scope.applications));
+  }
+
+  /** Whether they may know of the cluster, its state and its gaps. */
+  seesCluster(cluster: string): boolean {
+    return this.seesAll || this.scopes.some((scope) => matchesAnyGlob(scope.clusters, cluster));
+  }
+
+  /** Whether they may see what belongs to no application there. */
+  seesAllOf(cluster: string): boolean {
+    return this.scopes.some((scope) => isOpen(scope.applications) && matchesAnyGlob(scope.clusters, cluster));
+  }
+
+  seesApplication(cluster: string, application: string): boolean {
+    return (
+      this.seesAll ||
+      this.scopes.some(
+        (scope) => matchesAnyGlob(scope.clusters, cluster) && matchesAnyGlob(scope.applications, application),
+      )
+    );
+  }
+}
+
+export function isOpen(globs: readonly string[] | undefined): boolean {
+  return globs === undefined || globs.length === 0 || globs.includes("*");
+}

@@ -1,0 +1,119 @@
+import {
+  type ApplicationSummary,
+  assembleReport,
+  type Page,
+  type Report,
+  type ReportOptions,
+  type SyncStatus,
+} from "@driftline/model";
+import { type SqlBool, sql } from "kysely";
+import * as z from "zod";
+import { type ApplicationStatement, parseStatement, type ResourceStatement } from "../record/entry.ts";
+import { applicationSubject, END_OF_TIME, isoTime, searchKey } from "../record/keys.ts";
+import { shownCounts } from "../record/project.ts";
+import { notFound } from "../refusal.ts";
+import { type Paging, pageOf, readCursor, textKey } from "./paging.ts";
+import { type Reader, requireInWindow } from "./reader.ts";
+import { inScope } from "./scope.ts";
+import { IS_STALE, isStale, outOfSight, STALE_REASON, wasLongBlind } from "./staleness.ts";
+import { loadUsers, withUsers } from "./users.ts";
+
+export interface ApplicationFilter {
+  readonly cluster?: string | undefined;
+  readonly sync?: SyncStatus | undefined;
+  readonly q?: string | undefined;
+}
+
+const byClusterAndName = z.tuple([textKey, textKey]);
+
+export async function listApplications(
+  reader: Reader,
+  query: ApplicationFilter & Paging,
+): Promise<Page<ApplicationSummary>> {
+  const { cluster, sync, q } = query;
+  const after = readCursor(query, byClusterAndName);
+  const stale = sql<boolean>`cluster in (select cluster from partitions where ${IS_STALE})`;
+  let page = reader.db
+    .selectFrom("applications")
+    .select(["cluster", "name", "entry", stale.as("stale")])
+    .where("sync", "is not", null)
+    .where(await inScope(reader, "cluster", "name"));
+  if (sync !== undefined) page = page.where(sql<SqlBool>`case when ${stale} then 'Unknown' else sync end = ${sync}`);
+  if (cluster !== undefined) page = page.where("cluster", "=", searchKey(cluster));
+  if (q) page = page.where(sql<SqlBool>`strpos(lower(name), lower(${searchKey(q)}::text collate "C")) > 0`);
+  if (after !== undefined) page = page.where(sql<SqlBool>`(cluster, name) > (${after[0]}, ${after[1]})`);
+  const rows = await reader.db
+    .selectFrom(
+      page
+        .orderBy("cluster")
+        .orderBy("name")
+        .limit(query.limit + 1)
+        .as("page"),
+    )
+    .innerJoin("entries", "entries.id", "page.entry")
+    .select(["cluster", "name", "at", "body", "stale"])
+    .orderBy("cluster")
+    .orderBy("name")
+    .execute();
+  const { items, next } = pageOf(rows, query, (row) => [row.cluster, row.name]);
+  return { items: items.map(summarize), next };
+}
+
+function summarize({
+  at,
+  body,
+  stale,
+}: {
+  readonly at: number;
+  readonly body: string;
+  readonly stale: boolean;
+}): ApplicationSummary {
+  const { syncSince, driftSince, ...stated } = parseStatement<ApplicationStatement>(body);
+  const verdict = stale ? outOfSight(stated.verdict, STALE_REASON) : stated.verdict;
+  return {
+    ...verdict,
+    counts: shownCounts(verdict),
+    observedAt: isoTime(at),
+    syncSince: isoTime(syncSince),
+    driftSince: isoTime(driftSince),
+  };
+}
+
+export async function readReport(
+  reader: Reader,
+  cluster: string,
+  application: string,
+  { at, ...options }: ReportOptions & { readonly at?: number | undefined },
+): Promise<Report> {
+  await requireInWindow(reader, "at", at);
+  const subject = applicationSubject(cluster, application);
+  const time = at ?? END_OF_TIME - 1;
+  // One statement, so that the application and its resources are of the same moment.
+  const { rows } = await sql<{ at: number; kind: string; body: string; blind: boolean | null }>`
+    select latest.*, ${at === undefined ? isStale(cluster) : wasLongBlind(cluster, at)} as blind from (
+      select ${subject}::text collate "C" as subject
+      union all
+      select subject from heads where parent = ${subject} and ended_at > ${time} and first_at <= ${time}
+    ) wanted, lateral (
+      select at, kind, body from entries where subject = wanted.subject and at <= ${time} order by at desc, id desc limit 1
+    ) latest`.execute(reader.db);
+
+  const head = rows.find((row) => row.kind === "application");
+  if (head === undefined || !reader.viewer.seesApplication(cluster, application))
+    throw notFound("such application", at);
+  const resources = rows
+    .filter((row) => row.kind === "resource")
+    .map(({ body }) => parseStatement<ResourceStatement>(body));
+  const users = await loadUsers(
+    reader.db,
+    resources.flatMap(({ versions }) => versions ?? []),
+  );
+  const verdicts = resources.map(({ verdict, versions }) =>
+    verdict.differences && versions
+      ? { ...verdict, differences: withUsers(verdict.differences, versions, users) }
+      : verdict,
+  );
+  const { verdict } = parseStatement<ApplicationStatement>(head.body);
+  const shown = head.blind ? outOfSight(verdict, at === undefined ? STALE_REASON : "that time lies in a gap") : verdict;
+  return assembleReport(shown, verdicts, isoTime(head.at), options);
+}

@@ -1,0 +1,66 @@
+import type { Change, KubeObject, Page, ResourceVersion } from "@driftline/model";
+import { sql } from "kysely";
+import { clipValues } from "../record/clip.ts";
+import { loadSnapshots } from "../store/snapshots.ts";
+import { fieldsBetween } from "./fields.ts";
+import { type HistoryFilter, matching } from "./filters.ts";
+import { byTimeAndId, olderThanCursor, type Paging, pageOf } from "./paging.ts";
+import type { Reader } from "./reader.ts";
+import { loadUsers } from "./users.ts";
+import { presentVersion } from "./versions.ts";
+
+const MAX_FIELDS = 50;
+/** A list does not compare larger objects, and holds only so many at a time. */
+const MAX_COMPARED_SIZE = 512 * 1024;
+const COMPARED_AT_ONCE = 100;
+
+export async function listChanges(reader: Reader, query: HistoryFilter & Paging): Promise<Page<Change>> {
+  const { db, viewer } = reader;
+  const page = db
+    .selectFrom("changes")
+    .distinctOn(["at", "id"])
+    .select(["at", "id"])
+    .where(await matching(reader, query))
+    .where(olderThanCursor(query, "at", "id"))
+    .orderBy("at", "desc")
+    .orderBy("id", "desc")
+    .limit(query.limit + 1);
+  const previous = sql<string | null>`(
+    select snapshot from entries earlier
+    where earlier.subject = entries.subject and (earlier.at, earlier.id) < (entries.at, entries.id)
+    order by earlier.at desc, earlier.id desc limit 1)`;
+  const rows = await db
+    .selectFrom(page.as("page"))
+    .innerJoin("entries", "entries.id", "page.id")
+    .select(["page.id", "page.at", "body", previous.as("previous")])
+    .orderBy("page.at", "desc")
+    .orderBy("page.id", "desc")
+    .execute();
+
+  const { items, next } = pageOf(rows, query, byTimeAndId);
+  const users = await loadUsers(
+    db,
+    items.map(({ id }) => id),
+  );
+  const versions = items.flatMap((row) => {
+    const version = presentVersion(viewer, row, users);
+    return version === undefined ? [] : [{ version, previous: row.previous }];
+  });
+  const changes: Change[] = [];
+  for (let start = 0; start < versions.length; start += COMPARED_AT_ONCE) {
+    const some = versions.slice(start, start + COMPARED_AT_ONCE);
+    const hashes = some.flatMap(({ version, previous }) => (version.hash && previous ? [version.hash, previous] : []));
+    const snapshots = await loadSnapshots(db, hashes, MAX_COMPARED_SIZE);
+    for (const { version, previous } of some) {
+      changes.push(withFields(version, snapshots.get(previous ?? ""), snapshots.get(version.hash ?? "")));
+    }
+  }
+  return { items: changes, next };
+}
+
+function withFields(version: ResourceVersion, from: KubeObject | undefined, to: KubeObject | undefined): Change {
+  if (version.change !== "updated") return { ...version, fields: [] };
+  if (from === undefined || to === undefined) return { ...version, fields: [], truncated: true };
+  const { items, truncated } = clipValues(fieldsBetween(from, to), MAX_FIELDS, ["from", "to"]);
+  return { ...version, fields: items, ...(truncated && { truncated }) };
+}

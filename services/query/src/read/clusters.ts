@@ -1,0 +1,189 @@
+import {
+  type ClusterSummary,
+  type Fleet,
+  type Gap,
+  NO_RESOURCES,
+  type Page,
+  RESOURCE_STATUSES,
+  type ResourceStatus,
+  type SyncStatus,
+  type UnmanagedObject,
+} from "@driftline/model";
+import { type Expression, type SqlBool, sql } from "kysely";
+import * as z from "zod";
+import { type ClusterStatement, type GapStatement, type ObjectStatement, parseStatement } from "../record/entry.ts";
+import { END_OF_TIME, isoTime, objectParent, searchKey } from "../record/keys.ts";
+import { notFound } from "../refusal.ts";
+import {
+  byTimeAndId,
+  olderThanCursor,
+  type Paging,
+  pageOf,
+  readCursor,
+  requireOrdered,
+  type TimeRange,
+  textKey,
+} from "./paging.ts";
+import { type Reader, requireCluster } from "./reader.ts";
+import { inScope } from "./scope.ts";
+import { IS_STALE, STALE_REASON } from "./staleness.ts";
+
+/** A cluster, with the totals of those of its applications that the viewer may see. */
+export interface ClusterTotals {
+  readonly key: string;
+  readonly summary: ClusterSummary;
+  readonly resources: { readonly [status in ResourceStatus]: number };
+  readonly driftSince: number | null;
+}
+
+const byName = z.tuple([textKey]);
+
+export async function loadClusterTotals(
+  reader: Reader,
+  where: Expression<SqlBool> = sql`true`,
+): Promise<ClusterTotals[]> {
+  const { db, viewer } = reader;
+  const countOf = (sync: SyncStatus) => sql<number>`count(*) filter (where sync = ${sync})`.as(sync);
+  const sums = RESOURCE_STATUSES.map((_, index) => sql`sum(counts[${sql.lit(index + 1)}])`);
+  const totals = db
+    .selectFrom("applications")
+    .select(["cluster", countOf("Synced"), countOf("OutOfSync"), countOf("Unknown")])
+    .select([
+      sql<number | null>`min(drift_since)`.as("drift_since"),
+      sql<number[]>`json_build_array(${sql.join(sums)})`.as("counts"),
+    ])
+    .where(await inScope(reader, "cluster", "name"))
+    .where(where)
+    .groupBy("cluster");
+  const rows = await db
+    .selectFrom(
+      db
+        .selectFrom("partitions")
+        .select(["number", "cluster", "heard_at", IS_STALE.as("stale")])
+        .where(where)
+        .as("partition"),
+    )
+    .leftJoin(totals.as("totals"), "totals.cluster", "partition.cluster")
+    .select(["partition.cluster", "Synced", "OutOfSync", "Unknown", "drift_since", "counts", "heard_at", "stale"])
+    .select(
+      sql<string | null>`(select body from entries where subject = 'c' || number order by at desc, id desc limit 1)`.as(
+        "body",
+      ),
+    )
+    .orderBy("partition.cluster")
+    .execute();
+
+  return rows.flatMap((row) => {
+    if (row.body === null) return [];
+    const { verdict, since } = parseStatement<ClusterStatement>(row.body);
+    if (!viewer.seesCluster(verdict.name)) return [];
+    const resources = { ...NO_RESOURCES };
+    for (const [index, status] of RESOURCE_STATUSES.entries()) resources[status] = row.counts?.[index] ?? 0;
+    const summary: ClusterSummary = {
+      ...verdict,
+      // These can name what belongs to other applications.
+      ...(viewer.seesAllOf(verdict.name) ? {} : { problems: [], unusedRules: [] }),
+      since: isoTime(since),
+      applications: { Synced: row.Synced ?? 0, OutOfSync: row.OutOfSync ?? 0, Unknown: row.Unknown ?? 0 },
+    };
+    const totals = { key: row.cluster, summary, resources, driftSince: row.drift_since };
+    return [row.stale ? unconfirmed(totals, row.heard_at ?? since) : totals];
+  });
+}
+
+function unconfirmed({ summary, resources, ...rest }: ClusterTotals, heardAt: number): ClusterTotals {
+  const sum = (counts: Readonly<Record<string, number>>): number =>
+    Object.values(counts).reduce((left, right) => left + right);
+  return {
+    ...rest,
+    summary: {
+      ...summary,
+      ...(summary.state === "Watching" && { state: "Blind", reason: STALE_REASON, since: isoTime(heardAt) }),
+      applications: { Synced: 0, OutOfSync: 0, Unknown: sum(summary.applications) },
+    },
+    resources: { ...NO_RESOURCES, Unknown: sum(resources) },
+  };
+}
+
+export async function readFleet(reader: Reader, lastEventId: number): Promise<Fleet> {
+  const clusters = await loadClusterTotals(reader);
+  const applications = { Synced: 0, OutOfSync: 0, Unknown: 0 };
+  const resources = { ...NO_RESOURCES };
+  let oldest: number | null = null;
+  for (const cluster of clusters) {
+    applications.Synced += cluster.summary.applications.Synced;
+    applications.OutOfSync += cluster.summary.applications.OutOfSync;
+    applications.Unknown += cluster.summary.applications.Unknown;
+    for (const status of RESOURCE_STATUSES) resources[status] += cluster.resources[status];
+    if (cluster.driftSince !== null) oldest = Math.min(oldest ?? END_OF_TIME, cluster.driftSince);
+  }
+  const summaries = clusters.map(({ summary }) => summary);
+  return {
+    applications,
+    resources,
+    oldestDriftAt: isoTime(oldest),
+    clusters: summaries,
+    lastEventId: String(lastEventId),
+  };
+}
+
+export async function listClusters(reader: Reader, paging: Paging): Promise<Page<ClusterSummary>> {
+  const [after = ""] = readCursor(paging, byName) ?? [];
+  const { items, next } = pageOf(await loadClusterTotals(reader, sql`cluster > ${after}`), paging, ({ key }) => [key]);
+  return { items: items.map(({ summary }) => summary), next };
+}
+
+export async function readCluster(reader: Reader, cluster: string): Promise<ClusterSummary> {
+  const [found] = await loadClusterTotals(reader, sql`cluster = ${searchKey(cluster)}`);
+  if (found === undefined) throw notFound("such cluster");
+  return found.summary;
+}
+
+/** The gaps that overlap the range, newest first. */
+export async function listGaps(
+  reader: Reader,
+  query: Paging & TimeRange & { readonly cluster?: string | undefined },
+): Promise<Page<Gap>> {
+  requireOrdered(query);
+  const { cluster, since, until } = query;
+  let select = reader.db
+    .selectFrom("gaps")
+    .select(["id", "started_at as at", sql<string>`(select body from entries where id = gaps.entry)`.as("body")])
+    .where(await inScope(reader, "cluster"))
+    .where(olderThanCursor(query, "started_at", "id"));
+  if (cluster !== undefined) select = select.where("cluster", "=", searchKey(cluster));
+  if (since !== undefined) select = select.where(sql<SqlBool>`(ended_at is null or ended_at >= ${since})`);
+  if (until !== undefined) select = select.where("started_at", "<=", until);
+  const rows = await select
+    .orderBy("started_at", "desc")
+    .orderBy("id", "desc")
+    .limit(query.limit + 1)
+    .execute();
+  const { items, next } = pageOf(rows, query, byTimeAndId);
+  return { items: items.map(({ body }) => presentGap(parseStatement(body))), next };
+}
+
+function presentGap({ id, cluster, startedAt, endedAt, reason }: GapStatement): Gap {
+  return { id: String(id), cluster, startedAt: isoTime(startedAt), endedAt: isoTime(endedAt), reason };
+}
+
+export async function listUnmanaged(reader: Reader, cluster: string, paging: Paging): Promise<Page<UnmanagedObject>> {
+  const [after = ""] = readCursor(paging, byName) ?? [];
+  const partition = await requireCluster(reader, cluster);
+  if (!reader.viewer.seesAllOf(cluster)) return { items: [], next: null };
+  const rows = await reader.db
+    .selectFrom("heads")
+    .select(["sort_key", sql<string>`(select body from entries where id = heads.entry)`.as("body")])
+    .where("parent", "=", objectParent(partition, true))
+    .where("ended_at", "=", END_OF_TIME)
+    .where("sort_key", ">", after)
+    .orderBy("sort_key")
+    .limit(paging.limit + 1)
+    .execute();
+  const { items, next } = pageOf(rows, paging, (row) => [row.sort_key ?? ""]);
+  const objects = items.flatMap(({ body }) => {
+    const { unmanaged } = parseStatement<ObjectStatement>(body);
+    return unmanaged === undefined ? [] : [{ cluster, ...unmanaged }];
+  });
+  return { items: objects, next };
+}

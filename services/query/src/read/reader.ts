@@ -1,0 +1,38 @@
+import type { Viewer } from "../access/viewer.ts";
+import { isoTime, searchKey } from "../record/keys.ts";
+import { notFound, Refusal } from "../refusal.ts";
+import type { Database } from "../store/database.ts";
+
+/** What each read is given. */
+export interface Reader {
+  readonly db: Database;
+  readonly viewer: Viewer;
+  readonly now: number;
+  readonly retentionMs: number;
+}
+
+/** The earliest time of which history is whole. */
+export async function windowStart({ db, now, retentionMs }: Reader): Promise<number> {
+  const { horizon } = await db.selectFrom("retention").select("horizon").executeTakeFirstOrThrow();
+  return Math.max(horizon, now - retentionMs);
+}
+
+export async function requireInWindow(reader: Reader, parameter: string, at: number | undefined): Promise<void> {
+  if (at === undefined) return;
+  const start = await windowStart(reader);
+  if (at >= start) return;
+  throw new Refusal(410, `${parameter}: it is before the retention window, which begins at ${isoTime(start)}`, {
+    parameter,
+  });
+}
+
+/** The cluster's partition, if the viewer may know of it. */
+export async function requireCluster({ db, viewer }: Reader, cluster: string): Promise<number> {
+  const partition = await db
+    .selectFrom("partitions")
+    .select("number")
+    .where("cluster", "=", searchKey(cluster))
+    .executeTakeFirst();
+  if (partition === undefined || !viewer.seesCluster(cluster)) throw notFound("such cluster");
+  return partition.number;
+}

@@ -1,0 +1,92 @@
+import { setMaxListeners } from "node:events";
+import { Bus, consumeFindings } from "@driftline/bus";
+import { Gate } from "./access/gate.ts";
+import { Viewer } from "./access/viewer.ts";
+import { type Delivery, startDelivery } from "./delivery/index.ts";
+import { EventStreams } from "./http/event-streams.ts";
+import { createServer } from "./http/server.ts";
+import { createMetrics } from "./metrics.ts";
+import type { QueryOptions, RunningQuery } from "./options.ts";
+import { loadClusterTotals } from "./read/clusters.ts";
+import { Store } from "./store/store.ts";
+
+/** Resolves once it listens. It then waits for Postgres and NATS by itself. */
+export async function startQuery(options: QueryOptions): Promise<RunningQuery> {
+  const { logger, registry } = options;
+  let { config } = options;
+  const retentionMs = (): number => config.retentionMs;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  setMaxListeners(0, signal);
+
+  const gate = new Gate(config.access, options);
+  const store = new Store(options.databaseUrl, logger, (commit) => metrics.committed(commit));
+  const { db, outbox: feed } = store;
+  const bus = new Bus({ settings: options.nats, logger, registry, role: "query" });
+  const streams = new EventStreams(feed, gate);
+  const metrics = createMetrics(registry, {
+    clusters: () => loadClusterTotals({ db, viewer: Viewer.ANYONE, now: Date.now(), retentionMs: retentionMs() }),
+    subscribers: () => streams.size,
+  });
+  const ready = (): boolean => !signal.aborted && store.ready && bus.connected;
+  const server = createServer({
+    ...options,
+    db,
+    gate,
+    feed,
+    streams,
+    retentionMs,
+    hasSchema: () => store.hasSchema,
+    ready: () => ready() && (options.othersReady?.() ?? true),
+    onAnswer: metrics.answered,
+  });
+
+  async function close(): Promise<void> {
+    streams.close();
+    await server.close();
+    await Promise.all([bus.close(), store.close()]);
+  }
+
+  let delivery: Delivery | undefined;
+  async function work(): Promise<void> {
+    await store.open(options.migrate === true, signal);
+    const findings = consumeFindings(bus, store.writer);
+    delivery = startDelivery({ feed, bus, webhooks: config.webhooks, logger, registry });
+    try {
+      await Promise.all([store.watch(signal), store.keepPruned(retentionMs, signal)]);
+    } finally {
+      await Promise.all([findings.stop(), delivery.stop()]);
+    }
+  }
+
+  await server.listen({ host: options.host, port: options.port }).catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+  const done = work()
+    .catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    })
+    .finally(() => {
+      stopping.abort();
+      return close();
+    });
+  const ended = done.catch(() => {});
+  const address = server.server.address();
+
+  return {
+    port: typeof address === "object" && address !== null ? address.port : options.port,
+    done,
+    ready,
+    reconfigure(next) {
+      config = next;
+      gate.configure(next.access);
+      streams.reviewAll();
+      delivery?.reconfigure(next.webhooks);
+    },
+    stop() {
+      stopping.abort();
+      return ended;
+    },
+  };
+}

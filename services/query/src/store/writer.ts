@@ -1,0 +1,147 @@
+import type { FindingsBatch, FindingsStore, Mark } from "@driftline/bus";
+import { stringifyJson } from "@driftline/model";
+import type { Sql } from "postgres";
+import { bodyOf, feedEventOf } from "../events/envelope.ts";
+import type { FeedEvent } from "../events/event-feed.ts";
+import { Draft } from "../record/draft.ts";
+import { type Entry, endsSubject } from "../record/entry.ts";
+import { project } from "../record/project.ts";
+import { recordFindings } from "../record/record-findings.ts";
+import { auditedWriteRow, joinAudit } from "./audit-join.ts";
+import { type Database, databaseOver, sqlState } from "./database.ts";
+import { loadPartition, type Partition } from "./load-digest.ts";
+import { packSnapshot } from "./snapshots.ts";
+import type { EntryRow, MarkRow } from "./tables.ts";
+import { WRITE_STATEMENT, writeArguments } from "./write.ts";
+
+export interface Commit {
+  readonly findings: number;
+  readonly entries: number;
+  readonly events: readonly FeedEvent[];
+}
+
+interface Work {
+  readonly partition: Partition;
+  readonly draft: Draft;
+  mark: Mark;
+}
+
+/** Bad data, a broken constraint, and a limit of Postgres. */
+const POISON_STATES = /^(22|23|54)/;
+
+/** Appends findings to the record. Once a cluster's digest is loaded, a call costs one round trip. */
+export class Writer implements FindingsStore {
+  readonly #client: Sql;
+  readonly #db: Database;
+  readonly #onCommit: (commit: Commit) => void;
+  readonly #partitions = new Map<string, Partition>();
+
+  constructor(client: Sql, onCommit: (commit: Commit) => void) {
+    this.#client = client;
+    this.#db = databaseOver(client);
+    this.#onCommit = onCommit;
+  }
+
+  async marks(): Promise<ReadonlyMap<string, Mark>> {
+    this.#partitions.clear();
+    const rows = await this.#db
+      .selectFrom("partitions")
+      .select(["cluster", "epoch", "sequence"])
+      .where("last_id", ">", 0)
+      .execute();
+    return new Map(rows.map(({ cluster, ...mark }) => [cluster, mark]));
+  }
+
+  async apply(batches: readonly FindingsBatch[]): Promise<void> {
+    let commit: Commit;
+    try {
+      commit = await this.#write(batches, await this.#draft(batches));
+    } catch (error) {
+      for (const { cluster } of batches) this.#partitions.delete(cluster);
+      throw error;
+    }
+    this.#onCommit(commit);
+  }
+
+  isPoison(error: unknown): boolean {
+    const state = sqlState(error);
+    if (state !== undefined) return POISON_STATES.test(state);
+    return error instanceof TypeError || error instanceof RangeError || error instanceof SyntaxError;
+  }
+
+  async #draft(batches: readonly FindingsBatch[]): Promise<Work[]> {
+    const works = new Map<string, Work>();
+    for (const batch of batches) {
+      const { cluster, after, epoch, sequence, findings } = batch;
+      const partition = this.#partitions.get(cluster) ?? (await loadPartition(this.#db, cluster));
+      this.#partitions.set(cluster, partition);
+      const work = works.get(cluster) ?? { partition, draft: new Draft(partition.digest), mark: partition.stored };
+      works.set(cluster, work);
+      if (work.mark.epoch !== (after?.epoch ?? 0) || work.mark.sequence !== (after?.sequence ?? 0)) {
+        throw new Error(`another writer has moved the mark of ${cluster}`);
+      }
+      recordFindings(work.draft, {
+        findings,
+        restates: epoch !== after?.epoch,
+        lost: batch.lost,
+      });
+      work.mark = { epoch, sequence };
+    }
+    for (const { draft } of works.values()) await joinAudit(this.#db, draft);
+    return [...works.values()];
+  }
+
+  async #write(batches: readonly FindingsBatch[], works: readonly Work[]): Promise<Commit> {
+    const drafts = works.map(({ draft }) => draft);
+    const entries = drafts.flatMap((draft) => draft.entries);
+    const events = drafts.flatMap((draft) => draft.events).map((event) => ({ event, body: bodyOf(event) }));
+    const writes = writeArguments({
+      ...project(entries),
+      marks: works.map(markRow),
+      snapshots: drafts.flatMap(({ snapshots }) => snapshots.map(packSnapshot)),
+      entries: entries.map(entryRow),
+      auditedWrites: drafts.flatMap(({ digest, auditedWrites }) =>
+        auditedWrites.map((write) => auditedWriteRow(digest.cluster, write)),
+      ),
+      events: events.map(({ event, body }, index) => ({ id: index + 1, at: event.at, body })),
+    });
+    const [result] = await this.#client.unsafe<{ last_event: number | null }[]>(WRITE_STATEMENT, writes, {
+      prepare: this.#client.options.prepare,
+    });
+
+    for (const { partition, mark } of works) partition.stored = { ...mark, revision: partition.stored.revision + 1 };
+    const firstId = (result?.last_event ?? 0) - events.length + 1;
+    return {
+      findings: batches.reduce((sum, { findings }) => sum + findings.length, 0),
+      entries: entries.length,
+      events: events.map(({ event, body }, index) => feedEventOf({ id: firstId + index, at: event.at, body }, event)),
+    };
+  }
+}
+
+function markRow({ partition: { digest, stored }, mark }: Work): MarkRow {
+  return {
+    number: digest.partition,
+    revision: stored.revision,
+    epoch: mark.epoch,
+    sequence: mark.sequence,
+    last_id: digest.lastId,
+    last_at: digest.at,
+    heard_at: digest.heardAt,
+    restating_since: digest.restatingSince,
+    audited_at: digest.auditedAt,
+  };
+}
+
+function entryRow({ id, at, subject, statement }: Entry): EntryRow {
+  const snapshot = statement.kind === "object" ? statement.hash : null;
+  return {
+    id,
+    at,
+    ends: endsSubject(statement),
+    subject,
+    kind: statement.kind,
+    snapshot,
+    body: stringifyJson(statement),
+  };
+}

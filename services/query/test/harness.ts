@@ -1,0 +1,149 @@
+import { createHash } from "node:crypto";
+import { get } from "node:http";
+import { createInterface } from "node:readline";
+import { parseJson } from "@driftline/model";
+import { createLogger, silentLogger } from "@driftline/service";
+import { eventually, startNats, startPostgres } from "@driftline/testkit";
+import { Registry } from "prom-client";
+import { afterAll, beforeAll, expect } from "vitest";
+import { ROUTES } from "../src/http/routes/index.ts";
+import { startQuery } from "../src/index.ts";
+import { createClient, databaseOver } from "../src/store/database.ts";
+import { Writer } from "../src/store/writer.ts";
+import { DAY } from "./story.ts";
+
+export function configWith(access = {}, more = {}) {
+  const defaults = { tokens: [], allowedHosts: [], requestsPerMinute: 100_000, maxSubscribers: 2_000 };
+  return { retentionMs: 90 * DAY, webhooks: [], access: { ...defaults, ...access }, ...more };
+}
+
+export function token(name, scope = {}) {
+  return { name, sha256: createHash("sha256").update(name).digest("hex"), ...scope };
+}
+
+/** A real Postgres and NATS for the file, and services on them that are stopped with it. */
+export function useServers() {
+  const stops = [];
+  const servers = {
+    /** A query service on a database of its own, or on the one given. */
+    async serve({ databaseUrl, wait = true, ...options } = {}) {
+      const url = databaseUrl ?? (await servers.postgres.createDatabase());
+      const running = await startQuery({
+        config: configWith(),
+        databaseUrl: url,
+        nats: { url: servers.nats.url },
+        host: "127.0.0.1",
+        port: 0,
+        logger: process.env.DRIFTLINE_TEST_LOGS ? createLogger("query") : silentLogger(),
+        registry: new Registry(),
+        version: "1.2.3",
+        migrate: true,
+        ...options,
+      });
+      const service = new Service(running, url);
+      stops.push(() => service.stop());
+      if (wait) await Promise.race([eventually(running.ready, { intervalMs: 10 }), running.done]);
+      return service;
+    },
+  };
+  beforeAll(async () => {
+    [servers.postgres, servers.nats] = await Promise.all([startPostgres(), startNats()]);
+  });
+  afterAll(async () => {
+    await Promise.all(stops.map((stop) => stop()));
+    await Promise.all([servers.postgres?.stop(), servers.nats?.stop()]);
+  });
+  return servers;
+}
+
+/** Applies findings through a writer of its own, as another replica would. */
+export class Recorder {
+  constructor(databaseUrl) {
+    this.client = createClient(databaseUrl, { max: 1 });
+    this.db = databaseOver(this.client);
+    this.writer = new Writer(this.client, () => {});
+  }
+
+  /** With `restart`, it reads its digests anew, and with `restates` it begins an epoch. */
+  async record(story, { restart = false, restates = false, lost = false } = {}) {
+    if (restart || this.marks === undefined) this.marks = new Map(await this.writer.marks());
+    const [after, findings] = [this.marks.get(story.cluster), story.take()];
+    const mark =
+      after === undefined || restates
+        ? { epoch: (after?.epoch ?? 0) + 1, sequence: findings.length }
+        : { epoch: after.epoch, sequence: after.sequence + findings.length };
+    await this.writer.apply([{ cluster: story.cluster, after, ...mark, lost, findings }]);
+    this.marks.set(story.cluster, mark);
+  }
+}
+
+class Service extends Recorder {
+  constructor(running, databaseUrl) {
+    super(databaseUrl);
+    this.running = running;
+    this.databaseUrl = databaseUrl;
+    this.origin = `http://127.0.0.1:${running.port}`;
+  }
+
+  fetch(path, bearer = undefined, headers = {}) {
+    return fetch(`${this.origin}/api/v1${path}`, {
+      headers: { ...(bearer && { authorization: `Bearer ${bearer}` }), ...headers },
+    });
+  }
+
+  async status(path, bearer = undefined) {
+    const response = await this.fetch(path, bearer);
+    await response.body?.cancel();
+    return response.status;
+  }
+
+  /** Each answer is held to the schema that the OpenAPI document gives for it, with no field beyond. */
+  async get(path, bearer = undefined) {
+    const response = await this.fetch(path, bearer);
+    const text = await response.text();
+    expect(response.status, `${path.slice(0, 200)}: ${text.slice(0, 500)}`).toBe(200);
+    const plain = JSON.parse(text);
+    const route = ROUTES.find((route) => new RegExp(`^${route.path.replace(/\{\w+\}/g, "[^/?]+")}(\\?|$)`).test(path));
+    if (route && !text.includes("__proto__")) expect(route.response.parse(plain)).toEqual(plain);
+    return parseJson(text);
+  }
+
+  async items(path, bearer = undefined) {
+    const items = [];
+    for (let cursor = ""; cursor !== null; ) {
+      const page = await this.get(cursor ? `${path}${path.includes("?") ? "&" : "?"}cursor=${cursor}` : path, bearer);
+      items.push(...page.items);
+      cursor = page.next;
+    }
+    return items;
+  }
+
+  async problem(path, bearer = undefined, headers = {}) {
+    const response = await this.fetch(path, bearer, headers);
+    expect(response.headers.get("content-type")).toContain("application/problem+json");
+    return response.json();
+  }
+
+  subscribe(query = "", headers = {}) {
+    return subscribe(`${this.origin}/api/v1/events${query}`, headers);
+  }
+
+  async stop() {
+    await Promise.all([this.running.stop(), this.client.end({ timeout: 1 })]);
+  }
+}
+
+export function subscribe(url, headers = {}) {
+  return new Promise((resolve, reject) => {
+    get(url, { headers, agent: false }, (response) => {
+      const stream = { response, lines: [], events: [], ended: false, close: () => response.destroy() };
+      createInterface({ input: response })
+        .on("error", () => {})
+        .on("line", (line) =>
+          line.startsWith("data: ") ? stream.events.push(parseJson(line.slice(6))) : stream.lines.push(line),
+        );
+      response.on("close", () => Object.assign(stream, { ended: true }));
+      resolve(stream);
+    }).on("error", reject);
+  });
+}

@@ -1,0 +1,134 @@
+import { createHash } from "node:crypto";
+import { isDrift, NO_RESOURCES, refOf, resourceKey, stringifyJson } from "@driftline/model";
+
+export const SECOND = 1000;
+export const DAY = 86_400 * SECOND;
+
+export const iso = (at) => new Date(at).toISOString();
+
+export function deployment(name, replicas = 2, namespace = "shop", metadata = {}) {
+  return { apiVersion: "apps/v1", kind: "Deployment", metadata: { name, namespace, ...metadata }, spec: { replicas } };
+}
+
+export function difference(live, more = {}) {
+  const place = { pointer: "/spec/replicas", path: "spec.replicas", change: "changed" };
+  return { ...place, desired: 2, live, cause: "cluster", manager: "kubectl-scale", reason: "It differs.", ...more };
+}
+
+export function verdict(object, status, more = {}) {
+  return { ...refOf(object), status, reason: `It is ${status}.`, ...more };
+}
+
+/** Tells one cluster's findings as a reconciler would. They gather until they are taken. */
+export class Story {
+  findings = [];
+  applications = new Map();
+
+  constructor(cluster, at = Date.now() - 3600 * SECOND) {
+    this.cluster = cluster;
+    this.at = at;
+  }
+
+  take() {
+    return this.findings.splice(0);
+  }
+
+  wait(ms = 60 * SECOND) {
+    this.at += ms;
+    return this;
+  }
+
+  say(finding) {
+    this.findings.push({ at: this.at, ...finding });
+    return this;
+  }
+
+  state(state, blindSince = undefined) {
+    const reason = state === "Watching" ? null : `it is ${state}`;
+    const verdict = {
+      name: this.cluster,
+      state,
+      reason,
+      version: "v1.34.0",
+      labels: {},
+      problems: [],
+      unusedRules: [],
+    };
+    return this.say({ kind: "cluster", verdict, blindSince });
+  }
+
+  object(object, applications, more = {}) {
+    const json = stringifyJson(object);
+    const snapshot = { hash: createHash("sha256").update(json).digest("base64url"), json };
+    return this.say({ kind: "object", resource: refOf(object), snapshot, applications, ...more });
+  }
+
+  gone(object, applications, more = {}) {
+    return this.say({ kind: "object", resource: refOf(object), snapshot: null, applications, ...more });
+  }
+
+  judge(name, resources, { dropped = [], whole = false, judged = true, producer = "config:hub" } = {}) {
+    const known = (!whole && this.applications.get(name)) || new Map();
+    this.applications.set(name, known);
+    for (const resource of resources) known.set(resourceKey(resource), resource);
+    for (const resource of dropped) known.delete(resourceKey(resource));
+    const counts = { ...NO_RESOURCES };
+    for (const { status, hidden } of known.values()) if (!hidden) counts[status]++;
+    const drifted = [...known.values()].some(({ status }) => isDrift(status));
+    const sync = judged && drifted ? "OutOfSync" : judged && counts.Unknown === 0 ? "Synced" : "Unknown";
+    const identity = {
+      name,
+      cluster: this.cluster,
+      namespace: "shop",
+      origin: "config",
+      source: "./shop",
+      revision: "r1",
+    };
+    const verdict = {
+      ...identity,
+      sync,
+      judged,
+      problems: judged ? [] : ["It is out of sight."],
+      warnings: [],
+      counts,
+    };
+    return this.say({ kind: "application", producer, verdict, resources, dropped, whole });
+  }
+
+  /** The first connection, with these applications' objects in sync. */
+  begin(applications = { shop: [deployment("web")] }) {
+    this.state("Connecting");
+    for (const [name, objects] of Object.entries(applications)) {
+      for (const object of objects) this.object(object, [name], { relisted: true });
+    }
+    this.say({ kind: "objects-listed", keys: Object.values(applications).flat().map(refOf).map(resourceKey) });
+    for (const [name, objects] of Object.entries(applications)) {
+      this.judge(
+        name,
+        objects.map((object) => verdict(object, "Synced")),
+        { whole: true },
+      );
+    }
+    return this.state("Watching");
+  }
+
+  /** Somebody sets the replicas of a Deployment whose source has 2. */
+  scale(
+    replicas,
+    { application = "shop", name = "web", namespace = "shop", manager = "kubectl-scale", relisted = false } = {},
+  ) {
+    const object = deployment(name, replicas, namespace);
+    const drift = verdict(object, "Modified", { differences: [difference(replicas, { manager })] });
+    return this.object(object, [application], { manager, relisted }).judge(application, [
+      replicas === 2 ? verdict(object, "Synced") : drift,
+    ]);
+  }
+
+  audit(user, madeAt, { object = deployment("web"), verb = "patch", manager = "kubectl-scale", ...more } = {}) {
+    const write = { auditId: `${user}-${madeAt}`, resource: refOf(object), verb, user, manager };
+    return this.say({
+      kind: "write-audited",
+      write: { ...write, receivedAt: madeAt - 8, completedAt: madeAt - 2, ...more },
+    });
+  }
+}
