@@ -32,6 +32,7 @@ export class Lease {
   #confirmedAt = -Infinity;
   /** Once only, or two live processes of one name would take it from each other for ever. */
   #mayInherit = true;
+  #answered = false;
 
   constructor(bus: Bus, role: LeaseRole, token: string) {
     this.#bus = bus;
@@ -51,11 +52,11 @@ export class Lease {
 
   /** Takes it if it is free, or was left by this process's predecessor. */
   async acquire(): Promise<boolean> {
-    const last = await this.#bus.last(STREAMS.leases, this.#subject);
-    const { holder, instance } = last === undefined ? {} : parseEntry(last.data);
-    const inherited = this.#mayInherit && holder === this.#bus.holder;
-    if (holder !== undefined && instance !== this.#instance && !inherited) return false;
-    const taken = await this.#claim(last?.sequence ?? 0);
+    // A write comes first where the stream may be missing: it fails at once then, while a read is never answered.
+    const mayBeMissing = !this.#answered;
+    this.#answered = false;
+    const taken = (mayBeMissing && (await this.#claim(0))) || (await this.#claimIfFree());
+    this.#answered = true;
     if (taken) this.#mayInherit = false;
     return taken;
   }
@@ -103,6 +104,13 @@ export class Lease {
         delay = RETRY_INTERVAL_MS;
       }
     }
+  }
+
+  async #claimIfFree(): Promise<boolean> {
+    const last = await this.#bus.last(STREAMS.leases, this.#subject);
+    const { holder, instance } = last === undefined ? {} : parseEntry(last.data);
+    const inherited = this.#mayInherit && holder === this.#bus.holder;
+    return (holder === undefined || instance === this.#instance || inherited) && this.#claim(last?.sequence ?? 0);
   }
 
   async #claim(lastSequence: number): Promise<boolean> {

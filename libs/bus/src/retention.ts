@@ -10,7 +10,7 @@ export async function isFilling(bus: Bus, stream: string): Promise<boolean> {
     const threshold = Math.min(FILLING_SHARE * config.max_bytes, config.max_bytes - 2 * MAX_MESSAGE_BYTES);
     return config.max_bytes > 0 && state.bytes > threshold;
   } catch (error) {
-    bus.failed(`measuring ${stream}`, error);
+    bus.failed(`measuring ${stream}`, error, true);
     return false;
   }
 }
