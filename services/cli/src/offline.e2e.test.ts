@@ -37,6 +37,13 @@ describe("diff against a dump", () => {
     });
   });
 
+  it("takes an empty List for no objects, and an empty file for a failed export", async () => {
+    const against = (dump: string) =>
+      runDriftline(OFFLINE, { cwd: folderWith({ "shop.yaml": [configMap("flags", {})], "dump.yaml": dump }) });
+    expect((await against("{apiVersion: v1, kind: List, items: []}")).stdout).toContain("ConfigMap");
+    expect(await against("\n")).toEqual({ code: 2, stdout: "", stderr: "error: dump.yaml: the dump is empty\n" });
+  });
+
   it("prints a rule beside a difference", async () => {
     const cwd = folderWith({
       "shop.yaml": [configMap("flags", { mode: "a" })],

@@ -92,6 +92,9 @@ export class ApiClient {
       const cause = this.#token === undefined ? "asks for a token; put one in" : "refused the token in";
       return new ApiError(`${this.server} ${cause} DRIFTLINE_TOKEN`, statusCode);
     }
+    if (detail !== undefined && Number(statusCode) >= 500) {
+      return new ApiError(`${this.server} answered ${statusCode}: ${detail}`, statusCode);
+    }
     const hint = headers.location === undefined ? "; is it Driftline?" : `, to ${headers.location}`;
     return new ApiError(detail ?? `${this.server} answered ${statusCode} ${statusMessage}${hint}`, statusCode);
   }

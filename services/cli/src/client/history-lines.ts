@@ -124,6 +124,8 @@ function distinct(names: readonly (string | undefined)[]): string {
   return [...new Set(names)].filter(Boolean).join(",") || "-";
 }
 
-function firstPath([first, ...others]: readonly { readonly path: string }[]): string {
-  return `${first?.path ?? ""}${others.length > 0 ? ` +${others.length}` : ""}`;
+/** One field stands for all. Metadata is the last choice, as controllers' bookkeeping there follows most changes. */
+function firstPath(fields: readonly { readonly path: string }[]): string {
+  const first = fields.find(({ path }) => !path.startsWith("metadata.")) ?? fields[0];
+  return `${first?.path ?? ""}${fields.length > 1 ? ` +${fields.length - 1}` : ""}`;
 }

@@ -5,8 +5,9 @@ import { isDataFormat } from "../terminal/data.ts";
 import { OutputClosed, printVerbatim } from "../terminal/output.ts";
 import { messageOf } from "../terminal/words.ts";
 import { ApiClient, clusterPath, type Query } from "./api-client.ts";
-import { findClusters } from "./find.ts";
+import { findClusters, warnIfAbsent } from "./find.ts";
 import { changeLines, episodeLines, gapLines } from "./history-lines.ts";
+import { exactKind } from "./kind-names.ts";
 import { presentList } from "./present.ts";
 
 const TABLE_ROWS = 50;
@@ -23,7 +24,8 @@ export async function runHistory(application: string | undefined, flags: History
 
   const api = new ApiClient(server);
   const clusters = gaps || cluster !== undefined ? await findClusters(api, cluster) : [];
-  const query = { ...filters, application };
+  await warnIfAbsent(api, application);
+  const query = { ...filters, application, kind: filters.kind && exactKind(filters.kind) };
   if (exporting) return download(api, changes ? "/changes" : "/drifts", { ...query, format: output });
 
   const most = limit ?? (isDataFormat(output) ? Number.POSITIVE_INFINITY : TABLE_ROWS);

@@ -20,6 +20,7 @@ import { formatMoment, formatTime } from "../terminal/words.ts";
 import { ApiClient, applicationPath, clusterPath } from "./api-client.ts";
 import { findCluster, matchResource } from "./find.ts";
 import { fieldLines, versionLines } from "./history-lines.ts";
+import { namesKind } from "./kind-names.ts";
 import { present, presentList } from "./present.ts";
 
 const MOST_CHANGES_SEARCHED = 100;
@@ -78,8 +79,11 @@ async function findResource(
   const past = new Map(items.map(({ resource }) => [resourceKey(resource), resource]));
   const former = matchResource([...past.values()], object, flags.namespace);
   if (former) return former;
-  const spellings = resources.map((resource) => `${resource.kind.toLowerCase()}/${resource.name}`);
-  const hint = spellings.includes(object) ? ` in namespace ${flags.namespace}` : didYouMean(object, spellings);
+  const kind = object.slice(0, object.search(/[./]/));
+  const names = resources.filter((resource) => namesKind(kind, resource.kind)).map((resource) => resource.name);
+  const hint = names.includes(name)
+    ? " in that namespace or group"
+    : didYouMean(name, names) || `; \`tree ${application}\` lists what it has`;
   throw new Error(`${application} has no ${object}${hint}`);
 }
 

@@ -2,7 +2,7 @@ import type { ApplicationSummary, ClusterSummary, DriftGroup, UnmanagedObject } 
 import type { StatusFlags } from "../commands/client-commands.ts";
 import { describeCounts } from "../report/application-lines.ts";
 import { countSync } from "../report/outcome.ts";
-import { syncSpans, unmanagedLines } from "../report/text-report.ts";
+import { syncSpans } from "../report/text-report.ts";
 import { statusSpan, type View, viewOf, worstFirst } from "../report/view.ts";
 import { bold, dim, type Line, paragraphs } from "../terminal/line.ts";
 import { table } from "../terminal/table.ts";
@@ -30,9 +30,7 @@ export async function runStatus(search: string | undefined, flags: StatusFlags):
       clusters.map(({ name }) => api.list<UnmanagedObject>(`${clusterPath(name)}/unmanaged`)),
     );
     const page = { items: pages.flatMap(({ items }) => items), next: null };
-    return presentList(page, output, "No unmanaged objects.", (objects) =>
-      unmanagedLines(objects, { ...view, wide: true }),
-    );
+    return presentList(page, output, "No unmanaged objects.", (objects) => unmanagedLines(objects, view));
   }
   const { items: applications } = await api.list<ApplicationSummary>("/applications", { cluster, sync, q: search });
   return present({ applications, clusters }, output, () =>
@@ -99,6 +97,20 @@ function groupLines(groups: readonly DriftGroup[], view: View): Line[] {
       manager ?? "-",
       formatAge(since, view.now),
       note(clusters.join(", "), view),
+    ]),
+  );
+}
+
+function unmanagedLines(objects: readonly UnmanagedObject[], view: View): Line[] {
+  return table(
+    ["CLUSTER", "KIND", "NAMESPACE", "NAME", "MANAGER", "WRITTEN"],
+    objects.map(({ cluster, kind, namespace, name, manager, time }) => [
+      cluster,
+      kind,
+      namespace || "-",
+      name,
+      manager,
+      time === undefined ? "-" : `${formatAge(time, view.now)} ago`,
     ]),
   );
 }

@@ -9,7 +9,7 @@ import { print, printLines, tell } from "../terminal/output.ts";
 import { messageOf } from "../terminal/words.ts";
 import { ApiClient, ApiError, type Query } from "./api-client.ts";
 import { eventLines } from "./event-lines.ts";
-import { findClusters } from "./find.ts";
+import { findClusters, warnIfAbsent } from "./find.ts";
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 10_000;
@@ -20,6 +20,7 @@ export async function runWatch(application: string | undefined, flags: WatchFlag
   // An id in hand from the start means that even a connection lost before its first event misses nothing.
   const { lastEventId } = await api.get<Fleet>("/fleet");
   if (cluster !== undefined) await findClusters(api, cluster);
+  await warnIfAbsent(api, application);
   for await (const event of follow(api, { cluster, application, type }, String(after ?? lastEventId))) {
     await (output === "json" ? print(formatJson(event)) : printLines(eventLines(event, viewOf(flags))));
   }

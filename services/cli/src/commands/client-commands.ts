@@ -1,6 +1,6 @@
 import { DRIFT_STATUSES, type DriftStatus, SYNC_STATUSES, type SyncStatus } from "@driftline/model";
 import { type Command, Option } from "commander";
-import { moment, outputOption, serverOption, wholeNumber, withExamples } from "./options.ts";
+import { inclusiveMoment, moment, outputOption, serverOption, wholeNumber, withExamples } from "./options.ts";
 
 export interface ClientFlags {
   readonly server: string;
@@ -125,7 +125,7 @@ function addShow(command: Command): void {
   command
     .argument("<application>")
     .argument("[kind/name]", "one of its objects, such as deployment/web")
-    .option("--at <time>", "as it was then", moment)
+    .option("--at <time>", "as it was then", inclusiveMoment)
     .option("-n, --namespace <name>", "the object's namespace, where two have the same name")
     .option("--since <time>", "show how the object changed from then to now, or to --at", moment)
     .addOption(new Option("--versions", "list the object's versions").conflicts(["since", "at"]))
@@ -150,7 +150,7 @@ function addShow(command: Command): void {
 function addTree(command: Command): void {
   command
     .argument("<application>")
-    .option("--at <time>", "as it was then", moment)
+    .option("--at <time>", "as it was then", inclusiveMoment)
     .addOption(outputOption(["json", "yaml", "wide"]))
     .action(async (application: string, flags: TreeFlags) => {
       await (await import("../client/tree.ts")).runTree(application, flags);

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { parseMoment } from "./options.ts";
+import { inclusiveMoment, parseMoment } from "./options.ts";
 
 const NOW = Date.parse("2026-03-01T12:00:00Z");
 
@@ -19,3 +19,8 @@ it.each(["", "2", "yesterday", "01/02/2026", "2026-02-30", "2026-13-01", "2026-0
     expect(() => parseMoment(text, NOW)).toThrow("how long ago");
   },
 );
+
+it("takes --at to the end of a whole second", () => {
+  expect(inclusiveMoment("2026-01-31T03:00:01Z")).toBe("2026-01-31T03:00:01.999Z");
+  expect(inclusiveMoment("2026-01-31T03:00:01.250Z")).toBe("2026-01-31T03:00:01.250Z");
+});

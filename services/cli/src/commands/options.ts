@@ -71,3 +71,8 @@ export function parseMoment(value: string, now: number): string {
 export function moment(value: string): string {
   return parseMoment(value, Date.now());
 }
+
+/** Tables print whole seconds, and a time copied from a row must show that row's effect: so a second lasts to its end. */
+export function inclusiveMoment(value: string): string {
+  return moment(value.replace(/([T ]\d\d:\d\d:\d\d)(?![.\d])/i, "$1.999"));
+}

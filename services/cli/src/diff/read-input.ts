@@ -1,8 +1,9 @@
+import { createReadStream, statSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
-import { decodeText, MAX_MANIFEST_BYTES, parseManifests } from "@driftline/manifest";
+import { decodeText, MAX_MANIFEST_BYTES, parseManifests, parseYamlDocuments } from "@driftline/manifest";
 import type { KubeObject } from "@driftline/model";
 import { readManifestPath } from "@driftline/sources";
-import { dim } from "../terminal/line.ts";
+import { dim, toned } from "../terminal/line.ts";
 import { tell } from "../terminal/output.ts";
 
 export const STDIN = "-";
@@ -10,21 +11,45 @@ export const STDIN = "-";
 /** The objects in these files, folders and kustomizations. */
 export async function readObjects(paths: readonly string[]): Promise<KubeObject[]> {
   const parts: KubeObject[][] = [];
-  for (const path of paths) parts.push(path === STDIN ? await readStdin() : await readManifestPath(path));
+  for (const path of paths) {
+    parts.push(path === STDIN ? parseManifests(await readText(path), "stdin") : await readManifestPath(path, warn));
+  }
   return parts.flat();
 }
 
-async function readStdin(): Promise<KubeObject[]> {
-  if (process.stdin.isTTY) tell([dim("Reading manifests from stdin; Ctrl-D ends them.")]);
+/** An empty List says that there are no objects. An empty file says only that the export failed. */
+export async function readDumps(paths: readonly string[]): Promise<KubeObject[]> {
+  const parts: KubeObject[][] = [];
+  for (const path of paths) {
+    if (path !== STDIN && statSync(path, { throwIfNoEntry: false })?.isDirectory() !== false) {
+      parts.push(await readManifestPath(path, warn));
+      continue;
+    }
+    const [text, name] = [await readText(path), describePaths([path])];
+    const objects = parseManifests(text, name);
+    if (objects.length === 0 && parseYamlDocuments(text, name).length === 0)
+      throw new Error(`${name}: the dump is empty`);
+    parts.push(objects);
+  }
+  return parts.flat();
+}
+
+function warn(warning: string): void {
+  tell([toned("yellow", "warning: "), warning]);
+}
+
+async function readText(path: string): Promise<string> {
+  if (path === STDIN && process.stdin.isTTY) tell([dim("Reading from stdin; Ctrl-D ends it.")]);
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of process.stdin) {
+  for await (const chunk of path === STDIN ? process.stdin : createReadStream(path)) {
     size += chunk.length;
-    if (size > MAX_MANIFEST_BYTES)
-      throw new Error(`stdin: it is over the limit of ${MAX_MANIFEST_BYTES / 2 ** 20} MiB`);
+    if (size > MAX_MANIFEST_BYTES) {
+      throw new Error(`${describePaths([path])}: it is over the limit of ${MAX_MANIFEST_BYTES / 2 ** 20} MiB`);
+    }
     chunks.push(chunk);
   }
-  return parseManifests(decodeText(Buffer.concat(chunks)), "stdin");
+  return decodeText(Buffer.concat(chunks));
 }
 
 export function describePaths(paths: readonly string[]): string {

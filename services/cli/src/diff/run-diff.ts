@@ -17,7 +17,7 @@ import { print, printLines, tell } from "../terminal/output.ts";
 import { showProgress } from "../terminal/progress.ts";
 import { counted } from "../terminal/words.ts";
 import { FleetFold } from "./fleet-fold.ts";
-import { describePaths, nameAfter, readObjects, STDIN } from "./read-input.ts";
+import { describePaths, nameAfter, readDumps, readObjects, STDIN } from "./read-input.ts";
 import { clustersOfContext, narrowConfig, narrowOutcome } from "./selection.ts";
 
 export async function runDiff(names: readonly string[], flags: DiffFlags): Promise<void> {
@@ -83,19 +83,16 @@ async function judgeManifests(config: Config, paths: readonly string[], flags: D
 
   let outcome: Outcome;
   if (flags.live) {
-    const [live, fold] = [await readObjects(flags.live), new FleetFold(await loadJq())];
+    const [live, fold] = [await readDumps(flags.live), new FleetFold(await loadJq())];
     const { caveats } = await observeDump({ cluster: "dump", manifests, live, rules, sinkFor: fold.sinkFor });
     outcome = fold.outcome({ explain: flags.explain }, caveats);
   } else {
     const clusters = clustersForManifests(config, namesake?.clusters, flags);
     outcome = await observe({ ...config, clusters, rules, applications: [], discover: [] }, flags, manifests);
   }
-  // Other applications were not read, so their objects would seem unmanaged and their rules unused.
-  return {
-    ...narrowOutcome(outcome, { applications: [], clusters: flags.cluster ?? [] }),
-    unmanaged: [],
-    unusedRules: [],
-  };
+  // Other applications were not read, so their objects would seem unmanaged and the fleet's rules unused.
+  const unusedRules = outcome.unusedRules.filter((origin) => origin.startsWith("applications["));
+  return { ...narrowOutcome(outcome, { applications: [], clusters: flags.cluster ?? [] }), unmanaged: [], unusedRules };
 }
 
 /** As with kubectl, manifests go to the context that is named, whether or not the configuration has it. */

@@ -43,7 +43,7 @@ function quietLines(reports: readonly Report[], severalClusters: boolean): Line[
   return table([], rows).map((row) => [mark, ...row]);
 }
 
-export function unmanagedLines(objects: readonly UnmanagedObject[], view: View): Line[] {
+function unmanagedLines(objects: readonly UnmanagedObject[], view: View): Line[] {
   const newestFirst = objects.toSorted((left, right) => Date.parse(right.time ?? "0") - Date.parse(left.time ?? "0"));
   const shown = view.wide ? newestFirst : newestFirst.slice(0, MOST_UNMANAGED);
   const rows = shown.map((object) => [
