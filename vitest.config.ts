@@ -1,18 +1,23 @@
 import { availableParallelism } from "node:os";
-import { configDefaults, defineConfig } from "vitest/config";
+import { configDefaults, defineConfig, type UserWorkspaceConfig } from "vitest/config";
 import { SkipReporter } from "./scripts/skip-reporter.ts";
 
 const SLOW_TIERS = ["integration", "cluster", "e2e"];
 
-const tier = (name: string, suffix: string, exclude: string[] = []) => ({
-  extends: true as const,
-  test: { name, include: [`**/*${suffix}.{ts,tsx}`], exclude: [...configDefaults.exclude, "**/dist/**", ...exclude] },
-});
+function tier(name: string, suffix: string, exclude: readonly string[] = []): UserWorkspaceConfig {
+  return {
+    test: {
+      name,
+      include: [`**/*${suffix}.{ts,tsx}`],
+      exclude: [...configDefaults.exclude, "**/dist/**", ...exclude],
+      testTimeout: 60_000,
+      hookTimeout: 180_000,
+    },
+  };
+}
 
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
-    hookTimeout: 180_000,
     globalSetup: "libs/testkit/src/global-setup.ts",
     reporters: ["default", new SkipReporter()],
     // The default leaves one core idle, and most tests wait for servers.

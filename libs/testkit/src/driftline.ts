@@ -78,8 +78,8 @@ export async function startUp(options: UpOptions = {}): Promise<RunningUp> {
   const args = ["up", "--port", String(port), "--data-dir", dataDir, ...config, ...(options.args ?? [])];
   const child = startDriftline(args, options);
   const url = `http://127.0.0.1:${port}`;
-  await eventually(async () => !child.running() || (await fetch(`${url}/readyz`)).ok, { timeoutMs: 120_000 }).catch(
-    () => child.stop("SIGKILL"),
+  await eventually(async () => !child.running() || (await fetch(`${url}/readyz`)).ok, { timeoutMs: 60_000 }).catch(() =>
+    child.stop("SIGKILL"),
   );
   if (!child.running()) throw new Error(`driftline up ${(await child.exited).description}\n${child.log()}`);
   return {

@@ -4,6 +4,7 @@ import {
   errorText,
   findExecutable,
   findNats,
+  fromApt,
   fromCondaForge,
   type Installer,
   install,
@@ -39,7 +40,8 @@ const TOOLSETS: readonly Toolset[] = [
   CONTROL_PLANE,
   conda("renderers", ["helm", "kustomize"], ["kubernetes-helm", "kustomize"]),
   conda("git", ["git"], ["git"]),
-  conda("deploy-checkers", ["docker-compose", "promtool"], ["docker-compose", "prometheus"]),
+  conda("docker-compose", ["docker-compose"], ["docker-compose"]),
+  { name: "prometheus", programs: ["promtool"], bin: "usr/bin", installer: () => fromApt({ names: ["prometheus"] }) },
   { name: "chromium", programs: ["chromium"], bin: "launcher", installer: chromiumFromApt },
 ];
 

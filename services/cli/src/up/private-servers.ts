@@ -26,7 +26,9 @@ export interface PrivateServer extends SupervisedServer {
 }
 
 const USER = "driftline";
-const WORTH_A_WARNING = /^(\[\d+\] \[(WRN|ERR|FTL)\]|PANIC:|FATAL: +(?!the database system is|terminating connection))/;
+const TROUBLE = /^(\[\d+\] \[(WRN|ERR|FTL)\]|PANIC:|FATAL:)/;
+/** Said at every start or stop. The password is in a file that only its user may read. */
+const ROUTINE = /Plaintext passwords|the database system is|terminating connection due to administrator/;
 
 export async function startPrivateNats(context: ServerContext): Promise<PrivateServer> {
   const [port, password] = [await freePort(), randomBytes(24).toString("hex")];
@@ -61,7 +63,7 @@ function superviseWithLog(spec: ServerSpec, { logger, signal }: ServerContext): 
   const log = logger.child({ server: spec.name });
   return supervise(spec, {
     signal,
-    onLine: (line) => (WORTH_A_WARNING.test(line) ? log.warn(line) : log.debug(line)),
+    onLine: (line) => (TROUBLE.test(line) && !ROUTINE.test(line) ? log.warn(line) : log.debug(line)),
     onTrouble: (message) => log.error(`${message} Starting it again.`),
   });
 }
