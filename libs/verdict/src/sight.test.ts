@@ -181,3 +181,8 @@ test("an object made while watching has appeared; one in the first list has not"
   const appeared = (findings) => findings.find(({ kind }) => kind === "object").appeared;
   expect([appeared(inSync().see(made)), appeared(new Stage().list([made]))]).toEqual([true, false]);
 });
+
+test("the rollout counter makes no new snapshot", () => {
+  const counted = { metadata: { annotations: { "deployment.kubernetes.io/revision": "2" } } };
+  expect(kinds(inSync().see(writtenBy("kube-controller-manager", byArgo(settings), counted)))).not.toContain("object");
+});

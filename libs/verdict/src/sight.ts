@@ -68,9 +68,8 @@ export class Sight {
   }
 
   view(): View {
-    const reason = this.silent
-      ? "its collector is silent"
-      : (this.#lost ?? (this.#listing ? "it is being read" : undefined));
+    const listing = this.established ? "its collector restarted, or is listing it anew" : "it is being read";
+    const reason = this.silent ? "its collector is silent" : (this.#lost ?? (this.#listing ? listing : undefined));
     if (reason === undefined) return CLEAR;
     const nothingToStand = !this.established && this.#lost !== undefined;
     const overdue = this.now - (this.#since ?? this.now) >= GRACE_MS;

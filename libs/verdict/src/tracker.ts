@@ -11,6 +11,9 @@ import {
 import type { LiveBody } from "./live-store.ts";
 import { type Packed, unpack } from "./packed.ts";
 
+/** Its controller counts it up after each edit of a Deployment, which would put every edit in history twice. */
+const ROLLOUT_COUNTER = "deployment.kubernetes.io/revision";
+
 /** An object as it now stands. */
 export interface Sighting {
   readonly key: string;
@@ -71,7 +74,15 @@ export class Tracker {
 
 function snapshotOf({ apiVersion, kind, metadata, ...content }: KubeObject): Snapshot {
   // These change with writes that change nothing else.
-  const { managedFields: _fields, resourceVersion: _version, generation: _generation, ...lasting } = metadata;
-  const json = stringifyJson({ apiVersion, kind, metadata: lasting, ...content });
+  const {
+    managedFields: _fields,
+    resourceVersion: _version,
+    generation: _generation,
+    annotations: all,
+    ...lasting
+  } = metadata;
+  const { [ROLLOUT_COUNTER]: _counter, ...others } = all ?? {};
+  const annotations = Object.keys(others).length > 0 ? others : undefined;
+  const json = stringifyJson({ apiVersion, kind, metadata: { ...lasting, annotations }, ...content });
   return { hash: createHash("sha256").update(json).digest("base64url"), json };
 }
