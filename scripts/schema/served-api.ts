@@ -9,7 +9,7 @@ export interface ServedVersion {
   readonly kinds: readonly ServedKind[];
 }
 
-/** Every group and version that the server has, a group's preferred version first. */
+/** Every group and version that the server has and describes, a group's preferred version first. */
 export async function servedVersions({ request }: ControlPlane): Promise<ServedVersion[]> {
   const named = itemsAt(await request("GET", "/apis"), ["groups"]).flatMap((group) =>
     itemsAt(group, ["versions"]).map((version) => ({
@@ -17,9 +17,11 @@ export async function servedVersions({ request }: ControlPlane): Promise<ServedV
       version: textAt(version, ["version"]) ?? "",
     })),
   );
+  const described = valueAt(await request("GET", "/openapi/v3"), ["paths"]);
   const served: ServedVersion[] = [];
   for (const { group, version } of [{ group: "", version: "v1" }, ...named]) {
     const root = apiRoot(group, version);
+    if (valueAt(described, [root.slice(1)]) === undefined) continue;
     const kinds = itemsAt(await request("GET", root), ["resources"])
       .filter((resource) => itemsAt(resource, ["verbs"]).includes("watch"))
       .map((resource) => ({

@@ -122,7 +122,7 @@ function isNative(name: string, node: SchemaNode): boolean {
 }
 
 /** `io.k8s.api.core.v1.PodSpec` is `core.PodSpec`, so that one line of a table serves every version. */
-function shortName(name: string): string {
+export function shortName(name: string): string {
   const parts = name.split(".");
   return `${parts.at(-3)}.${parts.at(-1)}`;
 }

@@ -1,0 +1,101 @@
+/** What the server's behaviour demands of `compare`. Each function gives the faults that it finds. */
+import { type Comparison, type ComparisonResult, compare } from "@driftline/diff";
+import {
+  type Difference,
+  type Json,
+  jsonEqual,
+  type KubeObject,
+  type Path,
+  parsePointer,
+  valueAt,
+} from "@driftline/model";
+import type { Deployed } from "./deploy.ts";
+import type { Edit } from "./edit.ts";
+import { DEPLOYER, PERSON, type Subject } from "./subject.ts";
+import { isScalar, isWithin, pathsIn, withValue } from "./tree.ts";
+
+function comparison({ schema }: Subject, desired: KubeObject, live: KubeObject): Comparison {
+  const roleOf: Comparison["roleOf"] = (manager) =>
+    manager === DEPLOYER ? "deployer" : manager === PERSON ? "person" : "controller";
+  return { desired, live, schema, marks: [], roleOf };
+}
+
+/** The declared values that the server left out, other than zeros: those behind a feature gate, for the most part. */
+export function unstored({ desired, live }: Deployed): Path[] {
+  return pathsIn(desired).filter((path) => {
+    const value = valueAt(desired, path);
+    return isScalar(value) && Boolean(value) && valueAt(live, path) === undefined;
+  });
+}
+
+/**
+ * A fresh object has no difference. It is judged without the record of what was applied, which would excuse a gap in
+ * the table of defaults as admission's doing; and then without a schema, and without managedFields.
+ */
+export function expectSynced(subject: Subject, deployed: Deployed): string[] {
+  const { desired, live } = deployed;
+  const plain = comparison(subject, desired, live);
+  const bare = withValue(live, ["metadata", "managedFields"], undefined) as KubeObject;
+  const [missing] = unstored(deployed);
+  const faults = (label: string, { differences, dismissed }: ComparisonResult): string[] => {
+    // A dropped list item moves those after it, so nothing more can be said of positions.
+    if (missing)
+      return differences.some(({ change }) => change === "removed")
+        ? []
+        : [`${label}: missed unstored ${missing.join(".")}`];
+    const unexplained = [...differences, ...dismissed.filter(({ ground }) => ground === "unattributed")];
+    return unexplained.map(({ change, path }) => `${label}: false alarm, ${change} ${path}`);
+  };
+  return [
+    ...faults("fresh", compare(plain)),
+    ...faults("fresh, no schema", compare({ ...plain, schema: undefined })),
+    ...faults("fresh, no managedFields", compare({ ...plain, live: bare })),
+  ];
+}
+
+/** An edit that the server stored is reported at its place and under its author, and nothing else is. */
+export function expectDrift(subject: Subject, { desired, live }: Deployed, edit: Edit): string[] {
+  const { kind, edited } = edit;
+  const path = edit.path.map((step) =>
+    step === "serviceAccount" && desired.kind !== "FlowSchema" ? "serviceAccountName" : step,
+  );
+  const isAggregated = path[0] === "rules" && Boolean(desired.aggregationRule);
+  const plain = comparison(subject, desired, edited);
+  const changedAt = (at: Path): boolean => !jsonEqual(valueAt(live, at), valueAt(edited, at));
+  const tookEffect = !isAggregated && changedAt(path) && !jsonEqual(content(live), content(edited));
+  // Some edits change another declared value, as a Service's new type does. A volume with no source is an empty one.
+  const isSideEffect = ({ pointer }: Difference): boolean => {
+    const at = parsePointer(pointer) ?? [];
+    return (valueAt(desired, at) !== undefined || at.at(-1) === "emptyDir") && changedAt(at);
+  };
+  const faults = (label: string, { differences }: ComparisonResult): string[] => {
+    const found = differences.filter(isAbout(path));
+    const strays = differences.filter((one) => !(tookEffect && found.includes(one)) && !isSideEffect(one));
+    const unnamed = kind !== "remove" && found.length > 0 && !found.some(({ manager }) => manager === PERSON);
+    return [
+      ...(tookEffect && found.length === 0 ? [`${label}: missed ${kind} of ${path.join(".")}`] : []),
+      ...(unnamed && valueAt(edited, path) ? [`${label}: no author for ${kind} of ${path.join(".")}`] : []),
+      ...strays.map((one) => `${label}: false alarm, ${one.change} ${one.path}, after ${kind} of ${path.join(".")}`),
+    ];
+  };
+  return [
+    ...faults("edited", compare(plain)),
+    ...faults("edited, with record", compare({ ...plain, applied: { via: "helm", object: desired } })),
+  ];
+}
+
+function content({
+  metadata: { labels, annotations, finalizers, ownerReferences },
+  status: _status,
+  ...body
+}: KubeObject): Json {
+  return { ...body, metadata: { labels, annotations, finalizers, ownerReferences } };
+}
+
+/** At the path, within it, or about the whole of something that holds it. */
+function isAbout(path: Path): (found: Pick<Difference, "pointer" | "change">) => boolean {
+  return ({ pointer, change }) => {
+    const at = parsePointer(pointer) ?? [];
+    return isWithin(at, path) || (change !== "changed" && isWithin(path, at));
+  };
+}
