@@ -1,0 +1,152 @@
+import { gzipSync } from "node:zlib";
+import { LAST_APPLIED_ANNOTATION, refOf } from "@driftline/model";
+import { describe, expect, it } from "vitest";
+import { Policy } from "../policy.ts";
+import { Producer } from "../producer.ts";
+import { Journal, outline } from "../testing/journal.ts";
+import { Inventory } from "./inventory.ts";
+
+function inventoryOf(kind, rules = {}) {
+  const [journal, warnings] = [new Journal(), []];
+  const voice = {
+    producer: new Producer(journal.sinkFor("c", "live"), () => 0),
+    policy: new Policy("c", rules, "key", 0),
+    warn: (text) => warnings.push(text),
+  };
+  return { inventory: new Inventory({ group: "", version: "v1", kind }, voice), said: journal.entries, warnings };
+}
+
+const owns = (manager, fields, more) => ({
+  manager,
+  operation: "Update",
+  fieldsV1: Object.fromEntries(fields.map((name) => [`f:${name}`, {}])),
+  ...more,
+});
+const pod = (metadata, body) => ({
+  apiVersion: "v1",
+  kind: "Pod",
+  metadata: { name: "p", namespace: "n", ...metadata },
+  spec: { a: 1 },
+  ...body,
+});
+
+it("is silent on a write of the status, whatever that does to versions, times and the order of managers", () => {
+  const { inventory, said } = inventoryOf("Pod");
+  const [person, operator] = [owns("person", ["spec"], { time: "2" }), owns("operator", ["metadata"], { time: "1" })];
+  inventory.seen(pod({ resourceVersion: "1", generation: 1, managedFields: [operator, person] }));
+  const managedFields = [
+    person,
+    owns("operator", ["metadata", "status"], { time: "3" }),
+    owns("a", ["status"]),
+    owns("b", ["status"], { subresource: "status" }),
+  ];
+  inventory.seen(pod({ resourceVersion: "2", generation: 2, managedFields }, { status: { ready: true } }));
+  expect(said.map(({ object }) => object)).toEqual([pod({ managedFields: [operator, person] })]);
+  inventory.seen(pod({ managedFields: [operator, owns("another", ["spec"])] }));
+  expect(said).toHaveLength(2);
+});
+
+describe("a Pod's body", () => {
+  const ownerReferences = [{ apiVersion: "apps/v1", kind: "ReplicaSet", name: "r", controller: true }];
+  const controller = owns("kube-controller-manager", ["metadata", "spec"]);
+
+  it("is left out if the control plane made it, even once it is labelled by hand", () => {
+    const { inventory, said } = inventoryOf("Pod");
+    const metadata = {
+      ownerReferences,
+      labels: { a: "b" },
+      managedFields: [controller, owns("kubectl-label", ["metadata"])],
+    };
+    inventory.seen(pod(metadata));
+    const managedFields = [owns("kube-controller-manager", ["metadata"]), owns("kubectl-label", ["metadata"])];
+    expect(said).toMatchObject([{ metadataOnly: true }]);
+    expect(said[0].object).toEqual(pod({ ...metadata, managedFields }, { spec: undefined }));
+  });
+
+  it.each([
+    ["has no owner", { managedFields: [controller] }],
+    [
+      "was adopted",
+      { ownerReferences, managedFields: [owns("helm", ["spec"]), owns("kube-controller-manager", ["metadata"])] },
+    ],
+    [
+      "was applied over",
+      { ownerReferences, managedFields: [controller], annotations: { [LAST_APPLIED_ANNOTATION]: "{}" } },
+    ],
+    ["has no managedFields", { ownerReferences }],
+  ])("is kept if it %s", (_, metadata) => {
+    const { inventory, said } = inventoryOf("Pod");
+    inventory.seen(pod(metadata));
+    expect(said[0].object.spec).toEqual({ a: 1 });
+  });
+});
+
+it("says nothing of an excluded object, and leaves to the fold the exclusions that can end", () => {
+  const exclusions = [
+    { origin: "a", names: ["p"] },
+    { origin: "b", until: "2999-01-01T00:00:00Z" },
+    { origin: "c", labelSelector: "!a" },
+  ];
+  const { inventory, said } = inventoryOf("Pod", { exclusions });
+  for (const object of [pod({}), pod({}), pod({ name: "q" })]) inventory.seen(object);
+  inventory.gone(refOf(pod({})));
+  expect(outline(said)).toEqual(["object-seen q"]);
+});
+
+it("states an object that is nested past all reason as metadata", () => {
+  const { inventory, said, warnings } = inventoryOf("Pod");
+  inventory.seen(pod({}, { spec: JSON.parse(`${"[".repeat(9_000)}${"]".repeat(9_000)}`) }));
+  expect(said).toMatchObject([{ metadataOnly: true }]);
+  expect(warnings).toEqual([expect.stringMatching(/Pod n\/p is nested too deeply/)]);
+});
+
+describe("Helm's records", () => {
+  function record(revision, status, release) {
+    const manifest = `{apiVersion: v1, kind: Secret, metadata: {name: r${revision}}, stringData: {a: planted}}`;
+    const packed = gzipSync(
+      JSON.stringify({ name: "db", namespace: "shop", manifest, config: { password: "planted" } }),
+    ).toString("base64");
+    const metadata = {
+      name: `sh.helm.release.v1.db.v${revision}`,
+      namespace: "storage",
+      labels: { owner: "helm", status },
+    };
+    return { apiVersion: "v1", kind: "Secret", metadata, data: { release: btoa(release ?? packed) } };
+  }
+  const releases = (said) =>
+    said.flatMap(({ kind, objects }) => (kind.startsWith("release") ? (objects?.[0].metadata.name ?? "gone") : []));
+
+  it("travel as metadata, with the deployed manifest redacted beside them", () => {
+    const { inventory, said } = inventoryOf("Secret");
+    inventory.seen(record(1, "deployed"));
+    expect(said).toMatchObject([
+      { metadataOnly: true },
+      { namespace: "shop", name: "db", objects: [{ data: { a: expect.stringMatching(/^redacted:/) } }] },
+    ]);
+    expect(said[0].object.data).toBeUndefined();
+  });
+
+  it("give one release without a break through upgrades, a failure and pruning, until it is uninstalled", () => {
+    const { inventory, said } = inventoryOf("Secret");
+    const upgrades = [
+      [9, "deployed"],
+      [10, "pending-upgrade"],
+      [9, "superseded"],
+      [10, "deployed"],
+      [11, "failed"],
+      [8, "deployed"],
+    ];
+    for (const [revision, status] of upgrades) inventory.seen(record(revision, status));
+    inventory.gone(refOf(record(9)));
+    inventory.seen(record(10, "uninstalling"));
+    expect(releases(said)).toEqual(["r9", "r10", "gone"]);
+  });
+
+  it("that are damaged give a warning, and no stale release", () => {
+    const { inventory, said, warnings } = inventoryOf("Secret");
+    inventory.seen(record(1, "deployed"));
+    inventory.seen(record(2, "deployed", "planted"));
+    expect(releases(said)).toEqual(["r1", "gone"]);
+    expect(warnings).toEqual([expect.stringMatching(/db\.v2 is damaged/)]);
+  });
+});

@@ -1,0 +1,258 @@
+import { createHmac } from "node:crypto";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { defaultConfig } from "@driftline/config";
+import { createRegistry, silentLogger } from "@driftline/service";
+import { controlPlaneAvailable, eventually, freePort, startControlPlane, startNats, tempDir } from "@driftline/testkit";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { startCollector } from "./index.ts";
+import { journalOfBus } from "./testing/bus-journal.ts";
+import { outline, statuses } from "./testing/journal.ts";
+
+const [AUDIT_TOKEN, PUSH_SECRET] = ["audit-token", "push-secret"];
+const CLUSTER = "arn:aws:eks:eu:1:cluster/shop";
+const AUDIT_PATH = `/hooks/audit/${encodeURIComponent(CLUSTER)}`;
+const settings = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "settings" }, data: { pin: "1234-5678" } };
+
+function file(content) {
+  const path = join(tempDir(), "file.json");
+  writeFileSync(path, JSON.stringify(content));
+  return path;
+}
+
+function auditFlags(port) {
+  const rules = [{ level: "Request", namespaces: ["audited"] }];
+  const webhook = {
+    "current-context": "hook",
+    clusters: [
+      { name: "hook", cluster: { server: `https://127.0.0.1:${port}${AUDIT_PATH}`, "insecure-skip-tls-verify": true } },
+    ],
+    users: [{ name: "hook", user: { token: AUDIT_TOKEN } }],
+    contexts: [{ name: "hook", context: { cluster: "hook", user: "hook" } }],
+  };
+  return [
+    `--audit-policy-file=${file({ apiVersion: "audit.k8s.io/v1", kind: "Policy", rules })}`,
+    `--audit-webhook-config-file=${file({ apiVersion: "v1", kind: "Config", ...webhook })}`,
+    "--audit-webhook-batch-max-wait=50ms",
+  ];
+}
+
+describe.skipIf(!controlPlaneAvailable)("a collector", () => {
+  const cacheDir = tempDir();
+  const registry = createRegistry();
+  const source = { kind: "path", path: file(settings) };
+  const running = [];
+  let plane;
+  let nats;
+  let journal;
+  let collector;
+  let hooksUrl;
+
+  const cluster = (name, more) => ({ name, kubeconfig: plane.viewerKubeconfig, labels: {}, rules: {}, ...more });
+  const config = (clusters, rules = {}) => ({
+    ...defaultConfig(),
+    ...{ clusters, rules, discover: [] },
+    applications: [{ name: "shop", clusters: ["*"], namespace: "default", source, rules: {} }],
+  });
+  const judged = (name, sync) =>
+    eventually(async () => expect((await journal.judge(name)).reports.shop?.sync).toBe(sync));
+  const stateOf = async (name) => (await journal.judge(name)).fold.cluster().state;
+  const post = (path, body, headers = { authorization: `Bearer ${AUDIT_TOKEN}` }) =>
+    fetch(hooksUrl + path, { method: "POST", body, headers });
+
+  async function start(options) {
+    const started = await startCollector({
+      ...{
+        name: "test",
+        secretKey: "key",
+        nats: { url: nats.url },
+        logger: silentLogger(),
+        registry: createRegistry(),
+      },
+      ...{ config: config([cluster(CLUSTER)]), cacheDir, ...options },
+    });
+    running.push(started);
+    return started;
+  }
+
+  beforeAll(async () => {
+    const port = await freePort();
+    [plane, nats] = await Promise.all([startControlPlane({ flags: auditFlags(port) }), startNats()]);
+    const reading = journalOfBus(nats.url);
+    journal = reading.journal;
+    running.push(plane, nats, reading);
+    await plane.kubectl(["apply", "-f", source.path]);
+    const [certFile, keyFile] = [plane.caFile, plane.caFile.replace(/crt$/, "key")];
+    collector = await start({
+      registry,
+      auditToken: AUDIT_TOKEN,
+      pushSecret: PUSH_SECRET,
+      hooksTls: { host: "127.0.0.1", port, certFile, keyFile },
+    });
+    const server = createServer(collector.hooks);
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    hooksUrl = `http://127.0.0.1:${server.address().port}`;
+    running.push({ stop: () => server.close().closeAllConnections() });
+    await judged(CLUSTER, "Synced");
+  });
+  afterAll(async () => {
+    for (const part of running.reverse()) await part.stop();
+  });
+
+  it("states each application once at start, is ready, and has metrics", async () => {
+    expect(
+      outline(journal.entries.filter(({ producer, kind }) => producer === "config:test" && kind !== "heartbeat")),
+    ).toEqual(["epoch-began", "application-defined shop", "epoch-complete"]);
+    expect(collector.ready()).toBe(true);
+    expect(await registry.metrics()).toContain(`driftline_collector_in_sight{cluster="${CLUSTER}"} 1`);
+  });
+
+  it("keeps the writes that took effect from the API server's audit webhook, and no bodies", async () => {
+    const news = journal.fromNow();
+    const kubectl = (command) => plane.kubectl(["-n", "audited", ...command.split(" ")]);
+    await kubectl("create namespace audited");
+    await kubectl("create secret generic login --from-literal=password=planted-in-a-request");
+    await kubectl("create deployment web --image=web:1");
+    await kubectl("label deployment web dry=run --dry-run=server");
+    await kubectl("delete deployment web --dry-run=server");
+    await kubectl("create deployment web --image=web:2").catch(() => {});
+    await kubectl('patch deployment web --subresource=status --type=merge -p {"status":{"replicas":1}}');
+    await plane.request("POST", "/apis/coordination.k8s.io/v1/namespaces/audited/leases", {
+      metadata: { name: "unwatched" },
+    });
+    await kubectl("scale deployment web --replicas=3 --as=oncall --as-group=system:masters");
+    await kubectl("delete secret login");
+    const writes = () =>
+      news()
+        .flatMap(({ write }) => write ?? [])
+        .sort((left, right) => left.receivedAt - right.receivedAt);
+    await eventually(() =>
+      expect(
+        writes().map(({ verb, resource, subresource, user, manager }) => [
+          verb,
+          resource.kind,
+          resource.name,
+          subresource,
+          user,
+          manager,
+        ]),
+      ).toEqual([
+        ["create", "Secret", "login", undefined, "admin", "kubectl-create"],
+        ["create", "Deployment", "web", undefined, "admin", "kubectl-create"],
+        ["patch", "Deployment", "web", "scale", "admin as oncall", "kubectl"],
+        ["delete", "Secret", "login", undefined, "admin", "kubectl"],
+      ]),
+    );
+    expect(JSON.stringify(news())).not.toContain(btoa("planted-in-a-request"));
+  });
+
+  it("takes a log shipper's gzipped lines", async () => {
+    const event = (name) => ({
+      ...{
+        auditID: name,
+        stage: "ResponseComplete",
+        verb: "delete",
+        user: { username: "shipper" },
+        responseStatus: { code: 200 },
+      },
+      ...{ requestReceivedTimestamp: "2026-01-01T00:00:00.000001Z", stageTimestamp: "2026-01-01T00:00:00.020000Z" },
+      objectRef: { resource: "namespaces", namespace: name, name },
+    });
+    const lines = `\uFEFF${[event("a"), { ...event("b"), verb: "get" }].map((each) => JSON.stringify(each)).join("\r\n")}\r\n\r\n`;
+    const response = await post(AUDIT_PATH, gzipSync(lines), {
+      authorization: `Bearer ${AUDIT_TOKEN}`,
+      "content-encoding": "gzip",
+    });
+    expect(await response.json()).toEqual({ kept: 1, dropped: 1 });
+    await eventually(() =>
+      expect(journal.entries.findLast(({ write }) => write).write.resource).toEqual({
+        group: "",
+        kind: "Namespace",
+        namespace: "",
+        name: "a",
+      }),
+    );
+  });
+
+  const signed = (secret) => ({
+    "x-hub-signature-256": `sha256=${createHmac("sha256", secret).update("{}").digest("hex")}`,
+  });
+  it.each([
+    ["no token", 401, AUDIT_PATH, "{}", {}],
+    ["a wrong token", 401, AUDIT_PATH, "{}", { authorization: "Bearer wrong" }],
+    ["another cluster", 404, "/hooks/audit/other", "{}", undefined],
+    ["a broken name", 400, "/hooks/audit/%zz", "{}", undefined],
+    ["what is not JSON", 400, AUDIT_PATH, '{"auditID":', undefined],
+    ["what is not an event", 400, AUDIT_PATH, '{"kind":"Pod"}', undefined],
+    [
+      "a body that inflates past the limit",
+      413,
+      AUDIT_PATH,
+      gzipSync(Buffer.alloc(33 * 2 ** 20)),
+      { authorization: `Bearer ${AUDIT_TOKEN}`, "content-encoding": "gzip" },
+    ],
+    ["a signed push", 200, "/hooks/git", "{}", signed(PUSH_SECRET)],
+    ["a push that another secret signed", 403, "/hooks/git", "{}", signed("wrong")],
+    ["another hook", 404, "/hooks/other", "{}", undefined],
+  ])("answers %s with %i", async (_, status, path, body, headers) => {
+    expect((await post(path, body, headers)).status).toBe(status);
+  });
+
+  it("states both sides again under a new mask, with no false drift in between", async () => {
+    const news = journal.fromNow();
+    const mask = [{ origin: "rules.mask[0]", kind: "ConfigMap", jsonPointers: ["/data/pin"] }];
+    await collector.reconfigure(config([cluster(CLUSTER)], { mask }));
+    await eventually(() => news().some(({ kind, producer }) => kind === "epoch-complete" && producer === "live"));
+    expect(outline(news())).toEqual(expect.arrayContaining(["object-seen settings", "application-defined shop"]));
+    expect(JSON.stringify(news())).not.toContain(settings.data.pin);
+    const { findings, reports } = await journal.judge(CLUSTER);
+    expect(statuses(reports.shop)).toEqual({ "ConfigMap/settings": "Synced" });
+    expect(JSON.stringify(findings)).not.toContain('Modified","reason');
+  });
+
+  it("adds and retires clusters while it runs, and one that it cannot reach troubles no other", async () => {
+    const lost = cluster("lost", {
+      kubeconfig: plane.kubeconfigFor({ server: `https://127.0.0.1:${await freePort()}` }),
+    });
+    const ignoreExtraneous = [{ origin: "the hub's" }];
+    await collector.reconfigure(
+      config([
+        cluster(CLUSTER),
+        cluster("added"),
+        lost,
+        cluster("remote", { agent: true, rules: { ignoreExtraneous } }),
+      ]),
+    );
+    await Promise.all([judged("added", "Synced"), judged("lost", "Unknown"), judged(CLUSTER, "Synced")]);
+    await eventually(() => expect(stateOf("lost")).resolves.toBe("Blind"));
+    const remote = journal.entries.filter((entry) => entry.cluster === "remote" && entry.kind !== "heartbeat");
+    expect(remote).toMatchObject([
+      { kind: "epoch-began", producer: "config:test/hub" },
+      { rules: { ignoreExtraneous } },
+      { kind: "application-defined" },
+      { kind: "epoch-complete" },
+    ]);
+
+    await collector.reconfigure(config([cluster(CLUSTER), cluster("added")]));
+    await eventually(async () =>
+      expect([await stateOf("lost"), await stateOf("remote")]).toEqual(["Retired", "Retired"]),
+    );
+  });
+
+  it("has a standby that says nothing until it takes over, and retires what has left the configuration meanwhile", async () => {
+    const news = journal.fromNow();
+    const standby = await start({ cacheDir: undefined });
+    await eventually(() => standby.ready());
+    expect(outline(news())).not.toContain("epoch-began");
+
+    await collector.stop();
+    await plane.kubectl(["delete", "configmap", "settings"]);
+    await judged(CLUSTER, "OutOfSync");
+    expect(await stateOf("added")).toBe("Watching");
+    await start();
+    await eventually(() => expect(stateOf("added")).resolves.toBe("Retired"));
+  });
+});
