@@ -12,6 +12,7 @@ import {
   type Subscription,
 } from "nats";
 import { describeNatsError, isStreamMissing, RefusedError } from "./errors.ts";
+import { REQUEST_TIMEOUT_MS, Requests } from "./requests.ts";
 import { connectionOptions, type NatsSettings } from "./settings.ts";
 import { ensureStreams, MAX_MESSAGE_BYTES } from "./streams.ts";
 import { subjects, tokenOf } from "./subjects.ts";
@@ -29,6 +30,7 @@ export interface BusOptions {
 export interface Link {
   readonly connection: NatsConnection;
   readonly manager: JetStreamManager;
+  readonly requests: Requests;
 }
 
 export interface Expectations {
@@ -44,7 +46,6 @@ interface Listener {
   subscription?: Subscription;
 }
 
-const REQUEST_TIMEOUT_MS = 3_000;
 /** Start-up in any order fails a few times as a matter of course. */
 const QUIET_FAILURES = 5;
 const COMPLAINT_INTERVAL_MS = 30_000;
@@ -121,7 +122,7 @@ export class Bus {
     const fields = lastSequence === undefined && id === undefined ? undefined : headers();
     if (lastSequence !== undefined) fields?.set("Nats-Expected-Last-Subject-Sequence", String(lastSequence));
     if (id !== undefined) fields?.set("Nats-Msg-Id", id);
-    const reply = await this.link().connection.request(subject, data, { timeout: REQUEST_TIMEOUT_MS, headers: fields });
+    const reply = await this.link().requests.send(subject, data, fields);
     const { seq, error } = reply.json<{ seq: number; error?: { description: string; err_code?: number } }>();
     if (error !== undefined) throw new RefusedError(error.description, error.err_code);
     return seq;
@@ -129,9 +130,7 @@ export class Bus {
 
   /** A replica may answer with an older message, so rely on it only through `Expectations.lastSequence`. */
   async last(stream: string, subject: string): Promise<{ sequence: number; data: Uint8Array } | undefined> {
-    const reply = await this.link().connection.request(`$JS.API.DIRECT.GET.${stream}.${subject}`, undefined, {
-      timeout: REQUEST_TIMEOUT_MS,
-    });
+    const reply = await this.link().requests.send(`$JS.API.DIRECT.GET.${stream}.${subject}`);
     if (reply.headers?.code === 404) return undefined;
     if (reply.headers?.hasError) throw new Error(`reading ${stream}: ${reply.headers.status}`);
     return { sequence: Number(reply.headers?.get("Nats-Sequence")), data: reply.data };
@@ -198,12 +197,12 @@ export class Bus {
   async #use(connection: NatsConnection): Promise<void> {
     const manager = await connection.jetstreamManager({ checkAPI: false, timeout: REQUEST_TIMEOUT_MS });
     if (this.#closing.signal.aborted) return connection.close();
-    this.#link = { connection, manager };
+    this.#link = { connection, manager, requests: new Requests(connection, this.inboxPrefix) };
     for (const listener of this.#listeners) this.#subscribe(connection, listener);
     this.#cameOnline();
     void this.#followStatus(connection);
     const cause = await connection.closed();
-    this.#online = false;
+    this.#wentOffline();
     this.#link = undefined;
     if (cause) this.#complain("the connection to NATS", cause);
   }
@@ -215,7 +214,7 @@ export class Bus {
         this.#cameOnline();
       } else if (type === Events.Disconnect) {
         this.logger.warn("lost the connection to NATS");
-        this.#online = false;
+        this.#wentOffline();
       } else if (type === Events.Error) {
         this.#complain("a NATS operation", [data, permissionContext?.subject].join(" "));
       }
@@ -226,6 +225,11 @@ export class Bus {
     this.#online = true;
     this.#ensureStreams();
     for (const listener of this.#connectListeners) listener();
+  }
+
+  #wentOffline(): void {
+    this.#online = false;
+    this.#link?.requests.failAll(new Error("the connection to NATS was lost"));
   }
 
   #subscribe(connection: NatsConnection, listener: Listener): void {

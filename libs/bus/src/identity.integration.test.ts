@@ -53,7 +53,7 @@ describe.concurrent.each(SERVERS)("identities on NATS $name", ({ program }) => {
       `$JS.API.STREAM.INFO.${STREAMS.observations}`,
     ]) {
       const refusal = { code: ErrorCode.PermissionsViolation };
-      await expect(agent.append(subject, Buffer.from("{}"))).rejects.toMatchObject(refusal);
+      await expect(agent.link().connection.request(subject, "{}")).rejects.toMatchObject(refusal);
     }
     for (const subject of ["_INBOX.>", subjects.observations("*", "*"), `${subjects.agentInbox("other")}.>`]) {
       const messages = agent.link().connection.subscribe(subject)[Symbol.asyncIterator]();

@@ -34,6 +34,7 @@ export async function enrolWebhook(feed: EventFeed, name: string): Promise<numbe
   const known = await feed.loadCursor(`webhook:${name}`);
   if (known !== undefined) return known;
   const head = await feed.head();
+  await feed.saveCursor(`webhook-lookback:${name}`, head);
   await feed.saveCursor(`webhook:${name}`, head);
   return head;
 }
@@ -90,14 +91,14 @@ function isWanted({ types, format }: WebhookConfig, { type }: FeedEvent): boolea
 
 async function waitForEvents(feed: EventFeed, after: number, timeoutMs: number, signal: AbortSignal): Promise<void> {
   if (timeoutMs === Infinity) return feed.wait(after, signal);
+  if (signal.aborted) return;
   const over = new AbortController();
-  await Promise.race([feed.wait(after, over.signal), sleep(timeoutMs, over.signal), abortion(signal, over.signal)]);
-  over.abort();
-}
-
-function abortion(signal: AbortSignal, until: AbortSignal): Promise<unknown> {
-  if (signal.aborted) return Promise.resolve();
-  return new Promise((resolve) => signal.addEventListener("abort", resolve, { signal: until }));
+  const end = (): void => over.abort();
+  const timer = setTimeout(end, timeoutMs);
+  signal.addEventListener("abort", end);
+  await feed.wait(after, over.signal);
+  signal.removeEventListener("abort", end);
+  clearTimeout(timer);
 }
 
 /** Resolves once the event is accepted or set aside, and rejects only once the signal is aborted. */
