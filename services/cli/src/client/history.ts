@@ -4,7 +4,7 @@ import { viewOf } from "../report/view.ts";
 import { isDataFormat } from "../terminal/data.ts";
 import { OutputClosed, printVerbatim } from "../terminal/output.ts";
 import { messageOf } from "../terminal/words.ts";
-import { ApiClient, clusterPath, type Query } from "./api-client.ts";
+import { ApiClient, type Query } from "./api-client.ts";
 import { findClusters, warnIfAbsent } from "./find.ts";
 import { changeLines, episodeLines, gapLines } from "./history-lines.ts";
 import { exactKind } from "./kind-names.ts";
@@ -23,7 +23,7 @@ export async function runHistory(application: string | undefined, flags: History
   if (since !== undefined && until !== undefined && since > until) throw new Error("--since is later than --until");
 
   const api = new ApiClient(server);
-  const clusters = gaps || cluster !== undefined ? await findClusters(api, cluster) : [];
+  if (cluster !== undefined) await findClusters(api, cluster);
   await warnIfAbsent(api, application);
   const query = { ...filters, application, kind: filters.kind && exactKind(filters.kind) };
   if (exporting) return download(api, changes ? "/changes" : "/drifts", { ...query, format: output });
@@ -31,16 +31,7 @@ export async function runHistory(application: string | undefined, flags: History
   const most = limit ?? (isDataFormat(output) ? Number.POSITIVE_INFINITY : TABLE_ROWS);
   const view = viewOf(flags);
   if (gaps) {
-    const pages = await Promise.all(
-      clusters.map(({ name }) => api.list<Gap>(`${clusterPath(name)}/gaps`, { since, until }, most)),
-    );
-    const all = pages
-      .flatMap(({ items }) => items)
-      .sort((left, right) => Date.parse(right.startedAt) - Date.parse(left.startedAt));
-    const page = {
-      items: all.slice(0, most),
-      next: all.length > most || pages.some(({ next }) => next !== null) ? "" : null,
-    };
+    const page = await api.list<Gap>("/gaps", { cluster, since, until }, most);
     return presentList(page, output, "No gaps found.", (items) => gapLines(items, view));
   }
   if (changes) {

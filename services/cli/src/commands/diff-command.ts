@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type KubeFlags, outputOption, repeated, withExamples, withKubeOptions } from "./options.ts";
+import { type KubeFlags, namespaceName, outputOption, repeated, withExamples, withKubeOptions } from "./options.ts";
 
 const FORMATS = ["json", "yaml", "wide", "markdown", "junit"] as const;
 
@@ -26,7 +26,11 @@ export function addDiffCommand(program: Command): void {
     .option("-f, --filename <path>", "compare this file, folder or kustomization; - is stdin (repeatable)", repeated)
     .option("--name <application>", "with -f: what to call it; a configured application lends its rules")
     .option("--live <file>", "with -f: compare with this `kubectl get -o yaml` dump, offline (repeatable)", repeated)
-    .option("-n, --namespace <name>", "with -f: for objects that name none; else only that namespace's applications")
+    .option(
+      "-n, --namespace <name>",
+      "with -f: for objects that name none; else only that namespace's applications",
+      namespaceName,
+    )
     .option("--cluster <glob>", "only these clusters (repeatable)", repeated)
     .option("--explain", "also show the differences that do not count, and why")
     .option("--suggest-rules", "show the narrowest rule that would accept each difference")

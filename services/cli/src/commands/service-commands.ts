@@ -111,7 +111,7 @@ export function addUpCommand(program: Command): void {
   );
   up.action(async (flags: UpFlags) => {
     const { runUp } = await import("../up/run-up.ts");
-    await runUp({ ...flags, config: flags.demo ? undefined : configFileOf(flags), kubeconfig: kubeconfigOf(flags) });
+    await runUp({ ...flags, config: flags.demo ? flags.config : configFileOf(flags), kubeconfig: kubeconfigOf(flags) });
   });
   withExamples(
     up,

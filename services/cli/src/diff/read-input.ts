@@ -59,6 +59,7 @@ export function describePaths(paths: readonly string[]): string {
 /** `shop` for `./shop/`, `shop.yaml` and `shop/kustomization.yaml`. */
 export function nameAfter(path: string): string {
   if (path === STDIN) return "stdin";
+  if (/^\/(dev|proc)\//.test(path)) return "manifests";
   const absolute = resolve(path);
   const name = basename(absolute, /^\.(ya?ml|json)$/.test(extname(absolute)) ? extname(absolute) : "");
   return (name === "kustomization" ? basename(dirname(absolute)) : name) || "manifests";

@@ -51,7 +51,8 @@ export function listedResources({ resources, judged }: Report, view: View): read
 }
 
 export function describeSource({ source, revision }: Pick<Report, "source" | "revision">): string {
-  return revision === null ? source : `${source} @ ${shortRevision(revision)}`;
+  // Manifests that were handed in have the revision "local", which tells a reader nothing.
+  return revision === null || revision === "local" ? source : `${source} @ ${shortRevision(revision)}`;
 }
 
 /** `1 modified, 12 synced` */
