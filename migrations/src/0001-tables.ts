@@ -10,6 +10,7 @@ export const tables = script(`
 create table partitions (
   number integer primary key generated always as identity,
   cluster text collate "C" not null unique,
+  name_json text not null,
   revision bigint not null default 0,  -- a writer whose digest is of another revision is refused
   epoch bigint not null default 0,     -- with sequence, the last batch of findings that was applied
   sequence bigint not null default 0,

@@ -10,6 +10,8 @@ import type { QueryOptions, RunningQuery } from "./options.ts";
 import { loadClusterTotals } from "./read/clusters.ts";
 import { Store } from "./store/store.ts";
 
+const STOP_PATIENCE_MS = 3_000;
+
 /** Resolves once it listens. It then waits for Postgres and NATS by itself. */
 export async function startQuery(options: QueryOptions): Promise<RunningQuery> {
   const { logger, registry } = options;
@@ -86,7 +88,9 @@ export async function startQuery(options: QueryOptions): Promise<RunningQuery> {
     },
     stop() {
       stopping.abort();
-      return ended;
+      // A Postgres that has gone silent would hold the stop up. A write that is cut short is whole or absent.
+      const patience = setTimeout(() => void store.close(), STOP_PATIENCE_MS);
+      return ended.finally(() => clearTimeout(patience));
     },
   };
 }

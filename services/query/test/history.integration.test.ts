@@ -1,6 +1,6 @@
 import { refOf, resourcePath } from "@driftline/model";
 import { beforeAll, describe, expect, test } from "vitest";
-import { useServers } from "./harness.ts";
+import { useServers } from "./servers.ts";
 import { DAY, deployment, difference, iso, SECOND, Story, verdict } from "./story.ts";
 
 const servers = useServers();

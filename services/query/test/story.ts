@@ -10,6 +10,32 @@ export function deployment(name, replicas = 2, namespace = "shop", metadata = {}
   return { apiVersion: "apps/v1", kind: "Deployment", metadata: { name, namespace, ...metadata }, spec: { replicas } };
 }
 
+/** Of the size of a real one, once the server has filled in its defaults. */
+export function sizableDeployment(name, replicas, namespace, kind = "Deployment") {
+  const probe = {
+    httpGet: { path: "/healthz", port: "http", scheme: "HTTP" },
+    periodSeconds: 10,
+    timeoutSeconds: 1,
+    failureThreshold: 3,
+  };
+  const container = {
+    name,
+    image: `example.com/${namespace}/${name}:1.4.2`,
+    ports: [{ name: "http", containerPort: 8080, protocol: "TCP" }],
+    env: Array.from({ length: 24 }, (_, n) => ({ name: `SETTING_${n}`, value: `${namespace}-${n}` })),
+    resources: { requests: { cpu: "100m", memory: "128Mi" }, limits: { memory: "256Mi" } },
+    readinessProbe: probe,
+    livenessProbe: probe,
+  };
+  const labels = { app: name, team: namespace };
+  const template = { metadata: { labels }, spec: { containers: [container], restartPolicy: "Always" } };
+  return {
+    ...deployment(name, replicas, namespace, { labels }),
+    kind,
+    spec: { replicas, selector: { matchLabels: labels }, template },
+  };
+}
+
 export function difference(live, more = {}) {
   const place = { pointer: "/spec/replicas", path: "spec.replicas", change: "changed" };
   return { ...place, desired: 2, live, cause: "cluster", manager: "kubectl-scale", reason: "It differs.", ...more };
@@ -117,7 +143,11 @@ export class Story {
     replicas,
     { application = "shop", name = "web", namespace = "shop", manager = "kubectl-scale", relisted = false } = {},
   ) {
-    const object = deployment(name, replicas, namespace);
+    return this.rescale(deployment(name, replicas, namespace), application, manager, relisted);
+  }
+
+  rescale(object, application, manager, relisted = false) {
+    const { replicas } = object.spec;
     const drift = verdict(object, "Modified", { differences: [difference(replicas, { manager })] });
     return this.object(object, [application], { manager, relisted }).judge(application, [
       replicas === 2 ? verdict(object, "Synced") : drift,

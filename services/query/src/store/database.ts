@@ -19,7 +19,8 @@ export function createClient(databaseUrl: string, options: ClientOptions): Sql {
     onnotice: () => {},
     // Ids, times and counts all stay below 2^53.
     types: { int8: { to: INT8, from: [INT8], parse: Number, serialize: String } },
-    connection: { application_name: "driftline" },
+    // Compiling a query takes longer than any of ours runs.
+    connection: { application_name: "driftline", jit: "off" },
     ...options,
   });
 }

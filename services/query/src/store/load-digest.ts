@@ -34,7 +34,7 @@ export async function loadPartition(db: Database, cluster: string): Promise<Part
     (await db.selectFrom("partitions").selectAll().where("cluster", "=", key).executeTakeFirst()) ??
     (await db
       .insertInto("partitions")
-      .values({ cluster: key })
+      .values({ cluster: key, name_json: JSON.stringify(cluster) })
       .onConflict((conflict) => conflict.column("cluster").doUpdateSet({ cluster: key }))
       .returningAll()
       .executeTakeFirstOrThrow());

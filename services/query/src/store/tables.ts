@@ -100,6 +100,7 @@ export interface EventRow {
 export interface Tables {
   readonly partitions: { readonly [column in keyof MarkRow]: Generated<MarkRow[column]> } & {
     readonly cluster: string;
+    readonly name_json: string;
     readonly confirmed_at: Generated<Date | null>;
     readonly pruned_id: Generated<number>;
   };

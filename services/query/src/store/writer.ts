@@ -28,6 +28,7 @@ interface Work {
 
 /** Bad data, a broken constraint, and a limit of Postgres. */
 const POISON_STATES = /^(22|23|54)/;
+const POISON_ERRORS = [TypeError, RangeError, SyntaxError, URIError];
 
 /** Appends findings to the record. Once a cluster's digest is loaded, a call costs one round trip. */
 export class Writer implements FindingsStore {
@@ -46,10 +47,10 @@ export class Writer implements FindingsStore {
     this.#partitions.clear();
     const rows = await this.#db
       .selectFrom("partitions")
-      .select(["cluster", "epoch", "sequence"])
+      .select(["name_json", "epoch", "sequence"])
       .where("last_id", ">", 0)
       .execute();
-    return new Map(rows.map(({ cluster, ...mark }) => [cluster, mark]));
+    return new Map(rows.map(({ name_json, ...mark }) => [JSON.parse(name_json), mark]));
   }
 
   async apply(batches: readonly FindingsBatch[]): Promise<void> {
@@ -66,7 +67,7 @@ export class Writer implements FindingsStore {
   isPoison(error: unknown): boolean {
     const state = sqlState(error);
     if (state !== undefined) return POISON_STATES.test(state);
-    return error instanceof TypeError || error instanceof RangeError || error instanceof SyntaxError;
+    return POISON_ERRORS.some((type) => error instanceof type);
   }
 
   async #draft(batches: readonly FindingsBatch[]): Promise<Work[]> {

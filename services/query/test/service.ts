@@ -1,11 +1,10 @@
+import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { get } from "node:http";
 import { createInterface } from "node:readline";
 import { parseJson } from "@driftline/model";
-import { createLogger, silentLogger } from "@driftline/service";
-import { eventually, startNats, startPostgres } from "@driftline/testkit";
-import { Registry } from "prom-client";
-import { afterAll, beforeAll, expect } from "vitest";
+import { createLogger, createRegistry, silentLogger } from "@driftline/service";
+import { eventually } from "@driftline/testkit";
 import { ROUTES } from "../src/http/routes/index.ts";
 import { startQuery } from "../src/index.ts";
 import { createClient, databaseOver } from "../src/store/database.ts";
@@ -21,39 +20,20 @@ export function token(name, scope = {}) {
   return { name, sha256: createHash("sha256").update(name).digest("hex"), ...scope };
 }
 
-/** A real Postgres and NATS for the file, and services on them that are stopped with it. */
-export function useServers() {
-  const stops = [];
-  const servers = {
-    /** A query service on a database of its own, or on the one given. */
-    async serve({ databaseUrl, wait = true, ...options } = {}) {
-      const url = databaseUrl ?? (await servers.postgres.createDatabase());
-      const running = await startQuery({
-        config: configWith(),
-        databaseUrl: url,
-        nats: { url: servers.nats.url },
-        host: "127.0.0.1",
-        port: 0,
-        logger: process.env.DRIFTLINE_TEST_LOGS ? createLogger("query") : silentLogger(),
-        registry: new Registry(),
-        version: "1.2.3",
-        migrate: true,
-        ...options,
-      });
-      const service = new Service(running, url);
-      stops.push(() => service.stop());
-      if (wait) await Promise.race([eventually(running.ready, { intervalMs: 10 }), running.done]);
-      return service;
-    },
-  };
-  beforeAll(async () => {
-    [servers.postgres, servers.nats] = await Promise.all([startPostgres(), startNats()]);
+/** Starts a query service, and unless told otherwise waits until it is ready. */
+export async function serve({ wait = true, ...options }) {
+  const running = await startQuery({
+    config: configWith(),
+    host: "127.0.0.1",
+    port: 0,
+    logger: process.env.DRIFTLINE_TEST_LOGS ? createLogger("query") : silentLogger(),
+    registry: createRegistry(),
+    version: "1.2.3",
+    migrate: true,
+    ...options,
   });
-  afterAll(async () => {
-    await Promise.all(stops.map((stop) => stop()));
-    await Promise.all([servers.postgres?.stop(), servers.nats?.stop()]);
-  });
-  return servers;
+  if (wait) await Promise.race([eventually(running.ready, { intervalMs: 10 }), running.done]);
+  return new Service(running, options.databaseUrl);
 }
 
 /** Applies findings through a writer of its own, as another replica would. */
@@ -101,10 +81,10 @@ class Service extends Recorder {
   async get(path, bearer = undefined) {
     const response = await this.fetch(path, bearer);
     const text = await response.text();
-    expect(response.status, `${path.slice(0, 200)}: ${text.slice(0, 500)}`).toBe(200);
+    assert.equal(response.status, 200, `${path.slice(0, 200)}: ${text.slice(0, 500)}`);
     const plain = JSON.parse(text);
     const route = ROUTES.find((route) => new RegExp(`^${route.path.replace(/\{\w+\}/g, "[^/?]+")}(\\?|$)`).test(path));
-    if (route && !text.includes("__proto__")) expect(route.response.parse(plain)).toEqual(plain);
+    if (route && !text.includes("__proto__")) assert.deepEqual(route.response.parse(plain), plain);
     return parseJson(text);
   }
 
@@ -120,7 +100,7 @@ class Service extends Recorder {
 
   async problem(path, bearer = undefined, headers = {}) {
     const response = await this.fetch(path, bearer, headers);
-    expect(response.headers.get("content-type")).toContain("application/problem+json");
+    assert.match(response.headers.get("content-type"), /^application\/problem\+json/);
     return response.json();
   }
 

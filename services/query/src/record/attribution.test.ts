@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { attribute } from "./attribution.ts";
+
+const change = (at, more = {}) => ({ version: at, at, change: "updated", manager: "kubectl-edit", ...more });
+const write = (user, at, more = {}) => ({
+  user,
+  verb: "patch",
+  manager: "kubectl-edit",
+  receivedAt: at - 9,
+  completedAt: at - 1,
+  ...more,
+});
+const removal = { manager: undefined };
+
+test.each([
+  ["one write fits", [change(0)], [write("ann", 0)], ["ann"]],
+  ["the clocks differ a little", [change(0)], [write("ann", 1500)], ["ann"]],
+  ["the write is long before", [change(0)], [write("ann", -6000)], [undefined]],
+  ["the write is after", [change(0)], [write("ann", 2500)], [undefined]],
+  ["the manager is another", [change(0)], [write("ann", 0, { manager: "helm" })], [undefined]],
+  ["the manager picks one of two", [change(0)], [write("ann", 0), write("bob", 0, { manager: "helm" })], ["ann"]],
+  ["two users fit one change", [change(0)], [write("ann", 0), write("bob", 500)], [undefined]],
+  ["one user wrote twice", [change(0)], [write("ann", 0), write("ann", 500)], ["ann"]],
+  ["two users wrote in turn", [change(0), change(500)], [write("bob", 500), write("ann", 0)], ["ann", "bob"]],
+  ["two users wrote at once", [change(0), change(3)], [write("ann", 0), write("bob", 3)], [undefined, undefined]],
+  ["a write is still missing", [change(0), change(500)], [write("ann", 0)], [undefined, undefined]],
+  [
+    "a field is removed",
+    [change(0, removal)],
+    [write("ann", 0), write("controller", 5, { subresource: "status" })],
+    ["ann"],
+  ],
+  [
+    "a deletion",
+    [change(0, { change: "deleted", ...removal })],
+    [write("ann", 0, { verb: "delete" }), write("bob", -50)],
+    ["ann"],
+  ],
+  [
+    "a deletion of all",
+    [change(0, { change: "deleted", ...removal })],
+    [write("ann", 0, { verb: "deletecollection" })],
+    ["ann"],
+  ],
+  [
+    "finalizers hold a deletion up",
+    [change(0, { terminating: true, ...removal })],
+    [write("controller", 20)],
+    [undefined],
+  ],
+  ["it was found after a gap", [change(0, { gap: 1 })], [write("ann", 0)], [undefined]],
+  ["it was only first seen", [change(0, { change: "observed" })], [write("ann", 0)], [undefined]],
+])("%s", (_, changes, writes, users) => {
+  const named = attribute(changes, writes);
+  expect(changes.map(({ version }) => named.get(version))).toEqual(users);
+});
