@@ -10,7 +10,7 @@ interface Proposal {
 }
 
 export interface Edit extends Proposal {
-  /** The object as the server would store it. */
+  /** The object as the server stored it. */
   readonly edited: KubeObject;
 }
 
@@ -23,7 +23,7 @@ export async function editByHand(subject: Subject, deployed: Deployed): Promise<
     const proposal = propose(subject, deployed);
     if (proposal === undefined || valueAt(deployed.live, proposal.path.slice(0, -1)) === undefined) continue;
     const body = withValue(deployed.live, proposal.path, proposal.value);
-    const answer = await write(subject, "PUT", `/${metadata.name}?fieldManager=${PERSON}&dryRun=All`, body);
+    const answer = await write(subject, "PUT", `/${metadata.name}?fieldManager=${PERSON}`, body);
     if (answer.kind === "accepted") return { ...proposal, edited: answer.object };
   }
   return undefined;

@@ -14,6 +14,9 @@ import type { Edit } from "./edit.ts";
 import { DEPLOYER, PERSON, type Subject } from "./subject.ts";
 import { isScalar, isWithin, pathsIn, withValue } from "./tree.ts";
 
+/** What the server puts in place of something removed: a volume's source, or a replication controller's labels. */
+const STANDS_IN = /\/emptyDir$|^\/metadata\/labels\//;
+
 function comparison({ schema }: Subject, desired: KubeObject, live: KubeObject): Comparison {
   const roleOf: Comparison["roleOf"] = (manager) =>
     manager === DEPLOYER ? "deployer" : manager === PERSON ? "person" : "controller";
@@ -24,7 +27,8 @@ function comparison({ schema }: Subject, desired: KubeObject, live: KubeObject):
 export function unstored({ desired, live }: Deployed): Path[] {
   return pathsIn(desired).filter((path) => {
     const value = valueAt(desired, path);
-    return isScalar(value) && Boolean(value) && valueAt(live, path) === undefined;
+    const wasReset = path.at(-1) === "procMount" && valueAt(live, path) !== value;
+    return isScalar(value) && Boolean(value) && (valueAt(live, path) === undefined || wasReset);
   });
 }
 
@@ -40,7 +44,7 @@ export function expectSynced(subject: Subject, deployed: Deployed): string[] {
   const faults = (label: string, { differences, dismissed }: ComparisonResult): string[] => {
     // A dropped list item moves those after it, so nothing more can be said of positions.
     if (missing)
-      return differences.some(({ change }) => change === "removed")
+      return differences.some(({ change }) => change !== "added")
         ? []
         : [`${label}: missed unstored ${missing.join(".")}`];
     const unexplained = [...differences, ...dismissed.filter(({ ground }) => ground === "unattributed")];
@@ -63,10 +67,10 @@ export function expectDrift(subject: Subject, { desired, live }: Deployed, edit:
   const plain = comparison(subject, desired, edited);
   const changedAt = (at: Path): boolean => !jsonEqual(valueAt(live, at), valueAt(edited, at));
   const tookEffect = !isAggregated && changedAt(path) && !jsonEqual(content(live), content(edited));
-  // Some edits change another declared value, as a Service's new type does. A volume with no source is an empty one.
+  // Some edits change another declared value, as a Service's new type does.
   const isSideEffect = ({ pointer }: Difference): boolean => {
     const at = parsePointer(pointer) ?? [];
-    return (valueAt(desired, at) !== undefined || at.at(-1) === "emptyDir") && changedAt(at);
+    return (valueAt(desired, at) !== undefined || (kind === "remove" && STANDS_IN.test(pointer))) && changedAt(at);
   };
   const faults = (label: string, { differences }: ComparisonResult): string[] => {
     const found = differences.filter(isAbout(path));

@@ -123,7 +123,8 @@ export class Generator {
 
   #value(slot: Slot, route: readonly string[], isZero: boolean): Json {
     const type = textAt(slot.schema, ["type"]) ?? "";
-    if (isZero && route.length === 0) return this.#random.percent(20) ? null : (ZEROS[type] ?? 0);
+    const mayBeEmpty = itemsAt(slot.schema, ["required"]).length === 0;
+    if (isZero && route.length === 0) return mayBeEmpty && this.#random.percent(80) ? (ZEROS[type] ?? 0) : null;
     if (type === "array") {
       const count = route.length === 0 && this.#random.percent(30) ? 2 : 1;
       return Array.from({ length: count }, () => this.#value(this.#inner(slot), route, isZero));

@@ -92,12 +92,13 @@ async function trial(subject: Subject, report: OracleReport): Promise<void> {
     if (valueAt(live, path) && report.fields.has(id)) report.stored.add(id);
   }
   const edit = faults.length === 0 && isWhole ? await editByHand(subject, deployed) : undefined;
-  if (edit !== undefined) {
+  // A server drops the managedFields of an object with a list that it cannot key, and then no addition can be judged.
+  if (edit?.edited.metadata.managedFields) {
     report.edits++;
     faults.push(...expectDrift(subject, deployed, edit));
   }
   if (faults.length > 0) report.disagreements.push({ faults, serverSide, desired, live, edit });
-  await remove(subject, live);
+  await remove(subject, edit?.edited ?? live);
 }
 
 /** Finalizers would keep it, and with a Service its node ports, as no controller runs. */

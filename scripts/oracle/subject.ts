@@ -32,7 +32,9 @@ export async function write(subject: Subject, method: string, path: string, body
     const object = await subject.request(method, `${subject.collection}${path}`, body, options);
     return { kind: "accepted", object: object as KubeObject };
   } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
+    // Some invalid objects make the server's handler panic, and it hangs up.
+    const hungUp = error instanceof Error && "code" in error && error.code === "ECONNRESET";
+    if (!(error instanceof ApiError) && !hungUp) throw error;
     const fields = [...error.message.matchAll(FAULTY_FIELD)].map(([, field = ""]) =>
       field.split(/[.[\]]+/).filter(Boolean),
     );

@@ -119,6 +119,12 @@ describe("without managedFields", () => {
     expect(result.caveats).toEqual([expect.stringContaining("managedFields")]);
   });
 
+  test("what Kubernetes supplies needs no owner, and gives no caveat", () => {
+    const volume = (claimRef) => object("v1", "PersistentVolume", { spec: { claimRef } });
+    const bound = judge(volume({ name: "data" }), volume({ name: "data", kind: "PersistentVolumeClaim", uid: "1" }));
+    expect(bound).toMatchObject({ differences: [], caveats: [] });
+  });
+
   test.each([
     ["the record shows that the source dropped it", pod(), added, helm(added)],
     ["it extends a declared atomic list", pod({ args: ["a"] }), pod({ args: ["a", "b"] })],
@@ -190,6 +196,11 @@ test.each([
   expect(result).toMatchObject({ differences: [], dismissed: [], undecided: expect.stringContaining(cause) });
 });
 
+test("an empty value in a map may come back as null, but may not be gone", () => {
+  expect(drifts(judge(secret({ key: "" }), secret({ key: null })))).toEqual([]);
+  expect(drifts(judge(secret({ key: "" }), secret({})))).toEqual(["removed /data/key"]);
+});
+
 test("a subtree of defaults, or of one controller's, is dismissed once", () => {
   const strategy = { type: "RollingUpdate", rollingUpdate: { maxSurge: "25%", maxUnavailable: "25%" } };
   const deployment = (spec) => object("apps/v1", "Deployment", { spec });
@@ -222,6 +233,13 @@ describe("another version", () => {
     expect([judge(v1, v2(65)), judge(v2(65), v1), judge(v1, v2(70))].map((result) => drifts(result).length)).toEqual([
       0, 0, 1,
     ]);
+  });
+
+  test("the server may give an autoscaler's CPU target back last, and nobody may move it first", () => {
+    const [cpu, memory] = ["cpu", "memory"].map((name) => ({ resource: { name, target: { type: "Utilization" } } }));
+    const scaler = (...metrics) => object("autoscaling/v2beta2", "HorizontalPodAutoscaler", { spec: { metrics } });
+    expect(drifts(judge(scaler(cpu, memory), scaler(memory, cpu)))).toEqual([]);
+    expect(drifts(judge(scaler(memory, cpu), scaler(cpu, memory)))).toEqual(["changed /spec/metrics"]);
   });
 
   test("a beta Ingress's backend is the stable one's", () => {

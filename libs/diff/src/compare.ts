@@ -2,7 +2,8 @@ import type { Difference, Discrepancy, Dismissal } from "@driftline/model";
 import type { Comparison, ComparisonResult } from "./comparison.ts";
 import { gatherEvidence } from "./evidence/evidence.ts";
 import type { Finding } from "./finding.ts";
-import { locate, rootPlace } from "./place.ts";
+import { Locator } from "./locator.ts";
+import { rootPlace } from "./place.ts";
 import { respell } from "./quirks/versions.ts";
 import { kindShapeOf } from "./shape/kind-shape.ts";
 import { Walk } from "./walk.ts";
@@ -15,6 +16,7 @@ export function compare(comparison: Comparison): ComparisonResult {
   const walk = new Walk(gatherEvidence({ ...comparison, desired }, described));
   walk.visit(rootPlace(desired, live, field));
 
+  const locator = new Locator();
   const differences: Difference[] = [];
   const dismissed: Dismissal[] = [];
   const caveats = new Set<string>();
@@ -23,14 +25,14 @@ export function compare(comparison: Comparison): ComparisonResult {
     const { ruling } = finding;
     switch (ruling.kind) {
       case "drift":
-        differences.push(Object.assign(describe(finding), { cause: finding.cause ?? "unknown" }));
+        differences.push(Object.assign(describe(finding, locator), { cause: finding.cause ?? "unknown" }));
         break;
       case "dismissed":
-        dismissed.push(Object.assign(describe(finding), { ground: ruling.ground }));
+        dismissed.push(Object.assign(describe(finding, locator), { ground: ruling.ground }));
         if (ruling.caveat !== undefined) caveats.add(ruling.caveat);
         break;
       case "undecided":
-        undecided ??= `${locate(finding.place).path} cannot be compared: ${ruling.reason}.`;
+        undecided ??= `${locator.locate(finding.place).path} cannot be compared: ${ruling.reason}.`;
         break;
     }
   }
@@ -43,8 +45,8 @@ export function compare(comparison: Comparison): ComparisonResult {
   return { differences, dismissed, caveats: [...caveats], ...(undecided !== undefined && { undecided }) };
 }
 
-function describe({ place, ruling, writer }: Finding): Discrepancy {
-  const { pointer, path, change } = locate(place);
+function describe({ place, ruling, writer }: Finding, locator: Locator): Discrepancy {
+  const { pointer, path, change } = locator.locate(place);
   const discrepancy: { -readonly [key in keyof Discrepancy]: Discrepancy[key] } = {
     pointer,
     path,

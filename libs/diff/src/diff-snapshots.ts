@@ -1,6 +1,7 @@
 import { type FieldChange, isJsonArray, isJsonObject, type Json, jsonEqual, type KubeObject } from "@driftline/model";
 import { listItems } from "./list-items.ts";
-import { fieldPlaces, locate, type Place, rootPlace } from "./place.ts";
+import { Locator } from "./locator.ts";
+import { fieldPlaces, type Place, rootPlace } from "./place.ts";
 import { kindShapeOf } from "./shape/kind-shape.ts";
 import { objectShapeOf } from "./shape/shape.ts";
 
@@ -9,11 +10,12 @@ import { objectShapeOf } from "./shape/shape.ts";
  * status and server-set metadata are left out. A pointer indexes `to` where the field is there, else `from`.
  */
 export function diffSnapshots(from: KubeObject, to: KubeObject): FieldChange[] {
+  const locator = new Locator();
   const changes: FieldChange[] = [];
   const report = (place: Place): void => {
     const { desired, live } = place;
     changes.push({
-      ...locate(place),
+      ...locator.locate(place),
       ...(desired !== undefined && { from: desired }),
       ...(live !== undefined && { to: live }),
     });

@@ -3,7 +3,7 @@ import type { Accepted } from "./evidence/accepted.ts";
 import type { Pair } from "./meaning/align.ts";
 import { allOf, pairItems, type Selection } from "./meaning/pair-items.ts";
 import { itemPlace, type Place, type Side } from "./place.ts";
-import { type KeptItem, ORDER_RULES } from "./quirks/order.ts";
+import { type KeptItem, ORDER_RULES, SERVER_SORTED } from "./quirks/order.ts";
 import { ANY, listShapeOf } from "./shape/shape.ts";
 
 export interface ListItems {
@@ -27,7 +27,10 @@ export function listItems(list: Place, root: KubeObject, accepted?: Accepted): L
     const [liveAside, liveRest] = split(live, (at) => isAccepted(toPlace({ right: at })));
     const { pairs, reordered } = pairItems(desiredRest, liveRest, shape, root);
     const places = [...pairs, ...pairItems(desiredAside, liveAside, shape, root).pairs].map(toPlace);
-    return { places, reordering: reordered ? { reason: ATOMIC_ORDER } : undefined };
+    if (!reordered) return { places };
+    const rank = SERVER_SORTED.get(list.field.id);
+    const byServer = rank && inLiveOrder(keptItems(places).sort((left, right) => rank(left.item) - rank(right.item)));
+    return { places, reordering: { reason: byServer ? undefined : ATOMIC_ORDER } };
   }
 
   const { pairs, reordered } = pairItems(desired, live, shape, root);
@@ -35,7 +38,7 @@ export function listItems(list: Place, root: KubeObject, accepted?: Accepted): L
   if (reordered)
     return { places, reordering: { reason: "Items with one key are in another order, and the last wins." } };
   const kept = keptItems(places.filter((place) => !isAccepted(place)));
-  if (kept.every(({ livePosition }, at) => livePosition > (kept[at - 1]?.livePosition ?? -1))) return { places };
+  if (inLiveOrder(kept)) return { places };
   const rule = ORDER_RULES.get(list.field.id);
   return { places, reordering: { reason: rule?.isBroken(kept) ? rule.reason : undefined } };
 }
@@ -60,6 +63,10 @@ function keptItems(places: readonly Place[]): KeptItem[] {
     kept.push({ item: desired ?? null, position: step.desired, livePosition: step.live });
   }
   return kept.sort((left, right) => left.position - right.position);
+}
+
+function inLiveOrder(kept: readonly KeptItem[]): boolean {
+  return kept.every(({ livePosition }, at) => livePosition > (kept[at - 1]?.livePosition ?? -1));
 }
 
 /** Where a rule accepts an item's key, such as a port's number, the item with another key is still the same item. */

@@ -1,15 +1,5 @@
-import {
-  getOwn,
-  isJsonArray,
-  isJsonObject,
-  type Json,
-  type JsonObject,
-  type Path,
-  stringifyJson,
-  toPointer,
-} from "@driftline/model";
+import { getOwn, isJsonArray, isJsonObject, type Json, type JsonObject, jsonEqual, type Path } from "@driftline/model";
 import { withoutAliases } from "./meaning/fingerprint.ts";
-import { keyValuesOf } from "./meaning/pair-items.ts";
 import { type Field, listShapeOf, objectShapeOf } from "./shape/shape.ts";
 
 export type Side = "desired" | "live";
@@ -27,7 +17,6 @@ export interface Place {
 }
 
 const NO_FIELDS: JsonObject = {};
-const PLAIN_KEY = /^[A-Za-z_][\w-]*$/;
 
 export function rootPlace(desired: Json, live: Json, field: Field): Place {
   return { parent: undefined, step: "", field, desired, live };
@@ -40,7 +29,8 @@ export function fieldPlaces(parent: Place): Place[] {
   const live = isJsonObject(parent.live) ? withoutAliases(parent.live, shape) : NO_FIELDS;
   const places: Place[] = [];
   const add = (step: string, wanted: Json | undefined, found: Json | undefined): void => {
-    if (wanted === found) return;
+    // Comparing whole objects here would go over their depths once for each level.
+    if (wanted === found || (isJsonArray(wanted) && jsonEqual(wanted, found))) return;
     const field = shape.field(step);
     if (!field.neverCompared) places.push({ parent, step, field, desired: wanted, live: found });
   };
@@ -79,44 +69,15 @@ export function isAt(place: Place | undefined, keys: readonly string[]): boolean
   return at !== undefined && at.parent === undefined;
 }
 
-/** Whether the source names the field at all, if only as `null`. A server-side apply then owns what the server puts there. */
-export function isSpelledOut({ parent, step, desired }: Place): boolean {
-  if (typeof step !== "string") return step.desired !== undefined;
-  return desired !== undefined || (isJsonObject(parent?.desired) && getOwn(parent.desired, step) === null);
-}
-
-export interface Location {
-  readonly pointer: string;
-  readonly path: string;
-  readonly change: "changed" | "added" | "removed";
-}
-
-export function locate(place: Place): Location {
-  const { desired, live, step } = place;
-  // A list can hold `null`, which is there though it is no value.
-  const isLive = typeof step === "string" ? live !== undefined : step.live !== undefined;
-  const isDesired = typeof step === "string" ? desired !== undefined : step.desired !== undefined;
-  const side = isLive ? "live" : "desired";
-  const change = isLive ? (isDesired ? "changed" : "added") : "removed";
-  return { pointer: toPointer(pathOn(place, side)), path: readablePath(place, side), change };
-}
-
-/** `spec.containers[name=web].args[0]`, `metadata.labels["example.com/tier"]`. */
-function readablePath(place: Place, side: Side): string {
+/** Whether that side has the field or the item at all, if only as `null`. */
+export function isSpelledOut(place: Place, side: Side): boolean {
   const { parent, step } = place;
-  if (parent === undefined) return "";
-  const before = readablePath(parent, side);
-  if (typeof step === "string") {
-    if (!PLAIN_KEY.test(step)) return `${before}[${JSON.stringify(step)}]`;
-    return before === "" ? step : `${before}.${step}`;
-  }
-  const shape = listShapeOf(parent.field);
-  if (shape.listType !== "map") return `${before}[${step[side]}]`;
-  const values = keyValuesOf(place[side], shape);
-  const selectors = shape.keys.map((key, at) => `${key}=${spell(values[at] ?? "")}`);
-  return `${before}[${selectors.join()}]`;
+  if (typeof step !== "string") return step[side] !== undefined;
+  const around = parent?.[side];
+  return place[side] !== undefined || (isJsonObject(around) && getOwn(around, step) === null);
 }
 
-function spell(value: Json): string {
-  return typeof value === "string" ? value : stringifyJson(value);
+/** A field that is `null` is absent, but a list that holds `null` has an item there. */
+export function isPresent(place: Place, side: Side): boolean {
+  return (typeof place.step === "string" ? place[side] : place.step[side]) !== undefined;
 }

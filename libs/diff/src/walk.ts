@@ -10,7 +10,7 @@ import { judgeLiveOnly } from "./judge/live-only.ts";
 import { dismiss, drift, type Ruling } from "./judge/ruling.ts";
 import { listItems } from "./list-items.ts";
 import { isVoid, isZero, sameMeaning } from "./meaning/fingerprint.ts";
-import { fieldPlaces, isSpelledOut, type Place } from "./place.ts";
+import { fieldPlaces, isPresent, isSpelledOut, type Place, type Side } from "./place.ts";
 import { listShapeOf, objectShapeOf } from "./shape/shape.ts";
 
 const DEFAULT = dismiss("default", "It is the default.");
@@ -28,22 +28,23 @@ export class Walk {
   }
 
   visit(place: Place): void {
-    const { desired, live, field } = place;
-    if (desired === live && !isUnpairedItem(place)) return;
+    const { desired, live } = place;
+    if (desired === live && isPresent(place, "desired") === isPresent(place, "live")) return;
     const excuse = excuseEitherWay(place, this.#evidence);
     if (excuse !== undefined) {
       if (!this.#agrees(place)) this.#conclude(place, excuse);
     } else if (isJsonObject(desired) && isJsonObject(live)) this.#descend(place);
-    else if (isVoid(desired, field) && !isItemOn(place, "desired")) this.#visitUndeclared(place);
-    else if (live === undefined && !isItemOn(place, "live")) this.#visitOneSided(place, this.#judgeRemoved);
+    else if (isNullForZero(place)) this.#conclude(place, RESPELLED);
+    else if (saysNothing(place, "desired")) this.#visitUndeclared(place);
+    else if (!isPresent(place, "live")) this.#visitOneSided(place, judgeRemoved);
     else if (isJsonArray(desired) && isJsonArray(live)) this.#descend(place);
-    else if (this.#agrees(place) || isNullAsZero(place)) this.#conclude(place, RESPELLED);
+    else if (this.#agrees(place)) this.#conclude(place, RESPELLED);
     else this.#judge(place, judgeChanged);
   }
 
   #visitUndeclared(place: Place): void {
-    const { desired, live, field } = place;
-    if ((isVoid(live, field) && !isItemOn(place, "live")) || isNullAsZero(place)) {
+    const { desired, live } = place;
+    if (saysNothing(place, "live")) {
       if (desired !== undefined) this.#conclude(place, VOID);
       return;
     }
@@ -103,8 +104,6 @@ export class Walk {
     else this.#record(place, drift(reordering.reason), listShapeOf(place.field).ownedWhole ? this.#claims(place) : []);
   }
 
-  readonly #judgeRemoved: Judge = (place, _claims, evidence) => judgeRemoved(place, evidence);
-
   #agrees({ desired, live, field }: Place): boolean {
     return sameMeaning(desired, live, field, this.#evidence.live);
   }
@@ -138,17 +137,16 @@ function isContainer(value: Json | undefined): boolean {
   return typeof value === "object" && value !== null;
 }
 
-/** Whether that side has the item. It may be `null`, which in a list is not the same as absent. */
-function isItemOn({ step }: Place, side: "desired" | "live"): boolean {
-  return typeof step !== "string" && step[side] !== undefined;
+/** An item of a list counts whatever it holds. */
+function saysNothing(place: Place, side: Side): boolean {
+  return typeof place.step === "string" ? isVoid(place[side], place.field) : !isPresent(place, side);
 }
 
-function isUnpairedItem(place: Place): boolean {
-  return isItemOn(place, "desired") !== isItemOn(place, "live");
-}
-
-/** Go reads `null` in a map or a list as the zero value, and stores that. */
-function isNullAsZero(place: Place): boolean {
+/** In a map or a list, Go reads `null` as the zero value, and may write an empty value as `null`. */
+function isNullForZero(place: Place): boolean {
   const { field, desired, live } = place;
-  return desired === undefined && field.id.endsWith("[]") && (isZero(live) || live === "0") && isSpelledOut(place);
+  if ((desired !== undefined && live !== undefined) || !field.id.endsWith("[]")) return false;
+  const value = desired ?? live;
+  const isZeroAmount = value === "0" && field.shape.kind === "scalar" && field.shape.format !== undefined;
+  return (isZero(value) || isZeroAmount) && isSpelledOut(place, "desired") && isSpelledOut(place, "live");
 }

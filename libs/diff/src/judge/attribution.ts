@@ -15,7 +15,9 @@ export function heldOnlyBy(claims: readonly Claim[], role: Writer["role"]): bool
 
 /** The claims that show that a server-side apply sent the value itself: not an empty one, nor an atomic one around it. */
 export function sendersOf(place: Place, claims: readonly Claim[]): readonly Claim[] {
-  return isSpelledOut(place) ? [] : claims.filter(({ writer, inherited }) => writer.serverSide && !inherited);
+  return isSpelledOut(place, "desired")
+    ? []
+    : claims.filter(({ writer, inherited }) => writer.serverSide && !inherited);
 }
 
 /** Of several owners, the one least expected to write there, and of those the latest. */

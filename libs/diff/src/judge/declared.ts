@@ -42,7 +42,7 @@ export function judgeChanged(place: Place, claims: readonly Claim[], evidence: E
   return deployed?.agreesWith(place, "live") ? NOT_DEPLOYED : CHANGED;
 }
 
-export function judgeRemoved(place: Place, evidence: Evidence): Ruling {
+export function judgeRemoved(place: Place, _claims: readonly Claim[], evidence: Evidence): Ruling {
   const { deployed } = evidence;
   if (place.field.notStored) return NOT_STORED;
   if (deployed?.has(place)) return GONE;

@@ -43,23 +43,28 @@ export function judgeLiveOnly(place: Place, claims: readonly Claim[], evidence: 
   if (deployed?.has(place) && (!byController || deployed.agreesWith(place, "live"))) return DROPPED;
   if (heldBy(claims, "deployer")) return sent || !mayBeUnknownDefault(place, evidence) ? DROPPED : NO_SCHEMA;
   if (byController) return place.desired === undefined ? BY_CONTROLLER : FILLED;
-  return evidence.ownership.tracked && claims.length === 0 ? UNOWNED : judgeWithoutOwners(place, evidence);
+  return evidence.ownership.tracked && claims.length === 0 ? UNOWNED : judgeWithoutOwners(place);
 }
 
-function judgeWithoutOwners(place: Place, evidence: Evidence): Ruling {
+function judgeWithoutOwners(place: Place): Ruling {
   if (place.step === "caBundle") return INJECTED_BUNDLE;
   if (place.desired !== undefined) return ZERO_CHANGED;
-  return isInDeclaredAtomic(place) && !mayBeUnknownDefault(place, evidence) ? GROWN : NO_OWNERS;
+  // Webhooks and operators fill in the fields of custom resources, also within atomic values.
+  const isKnownField = place.field.id !== "";
+  return (isKnownField || extendsDeclaredList(place)) && isInDeclaredAtomic(place) ? GROWN : NO_OWNERS;
 }
 
 function wasScaled(claims: readonly Claim[]): boolean {
   return claims.some(({ writer }) => writer.subresource === "scale");
 }
 
-/** Defaults fill in fields. They never add an item to a list that the source declares. */
-function mayBeUnknownDefault({ parent, step, field }: Place, { described }: Evidence): boolean {
-  const extendsDeclaredList = typeof step !== "string" && parent?.desired !== undefined;
-  return !described && field.id === "" && !extendsDeclaredList;
+function mayBeUnknownDefault(place: Place, { described }: Evidence): boolean {
+  return !described && place.field.id === "" && !extendsDeclaredList(place);
+}
+
+/** No default does that. */
+function extendsDeclaredList({ parent, step }: Place): boolean {
+  return typeof step !== "string" && parent?.desired !== undefined;
 }
 
 function isInDeclaredAtomic({ parent }: Place): boolean {

@@ -23,11 +23,15 @@ export function isZero(value: Json | undefined): boolean {
 export function isVoid(value: Json | undefined, field: Field): boolean {
   if (value === undefined || value === null) return true;
   if (field.notStored && isEmpty(value)) return true;
-  return isJsonObject(value) ? field.hollow === true && isEmpty(value) : field.dropsZero === true && isZero(value);
+  if (isJsonObject(value)) return field.hollow === true && isEmpty(value);
+  // Base64 skips line breaks, and a lone one is a common placeholder for a CA bundle.
+  const isBlankBytes = value === "\n" && field.shape.kind === "scalar" && field.shape.format === "bytes";
+  return field.dropsZero === true && (isZero(value) || isBlankBytes);
 }
 
 /** The object with each deprecated field folded into the one that it mirrors. */
-export function withoutAliases(object: JsonObject, { aliases = [] }: ObjectShape): JsonObject {
+export function withoutAliases(object: JsonObject, { aliases }: ObjectShape): JsonObject {
+  if (aliases === undefined) return object;
   return aliases.reduce<JsonObject>((folded, [old, current]) => {
     const { [old]: value, ...rest } = folded;
     return value === undefined ? folded : { ...rest, [current]: rest[current] || value };

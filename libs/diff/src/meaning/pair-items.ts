@@ -29,8 +29,12 @@ export function pairItems(left: Selection, right: Selection, shape: ListShape, r
 
   const pairs: Pair[] = [];
   let reordered = false;
-  // Client-side writers can store a key twice, and then the later item wins.
   for (const group of groups.values()) {
+    if (group.left.length <= 1 && group.right.length <= 1) {
+      pairs.push({ left: group.left[0], right: group.right[0] });
+      continue;
+    }
+    // Client-side writers can store a key twice, and then the later item wins.
     const twins = inSequence({ ...left, positions: group.left }, { ...right, positions: group.right }, shape, root);
     for (const pair of twins.pairs) pairs.push(pair);
     reordered ||= twins.reordered;

@@ -8,7 +8,10 @@ const RFC_3339 = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,30}))?(Z|[+-]\d\d:
 
 /** Text that is equal for two scalars exactly if they mean the same. One that does not fit its format is literal. */
 export function scalarPrint(value: Scalar, format: Format | undefined): string {
-  const literal = Number.isInteger(value) ? BigInt(value).toString() : String(value);
+  const literal =
+    typeof value === "number" && Number.isInteger(value) && !Number.isSafeInteger(value)
+      ? BigInt(value).toString()
+      : String(value);
   const meaning = format === undefined || typeof value === "boolean" ? undefined : meaningOf(literal, format);
   if (meaning !== undefined) return `~${meaning}`;
   return typeof value === "string" ? JSON.stringify(value) : literal;

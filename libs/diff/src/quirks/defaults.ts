@@ -143,6 +143,8 @@ const BY_TYPE: { readonly [type: string]: Defaults } = {
     targetCPUUtilizationPercentage: 80,
     metrics: [{ type: "Resource", resource: { name: "cpu", target: { type: "Utilization", averageUtilization: 80 } } }],
   },
+  // Left by servers that store an autoscaler as v1.
+  "autoscaling.MetricTarget": { value: ({ self }) => (self.averageValue ? "0" : undefined) },
   "autoscaling.HorizontalPodAutoscalerBehavior": {
     scaleUp: () => ({
       stabilizationWindowSeconds: 0,

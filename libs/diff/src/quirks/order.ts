@@ -28,6 +28,19 @@ export const ORDER_RULES: ReadonlyMap<string, OrderRule> = new Map([
   ],
 ]);
 
+/** The atomic lists that the server itself sorts, with each item's rank. Items of one rank keep their order. */
+export const SERVER_SORTED: ReadonlyMap<string, (item: Json) => number> = new Map([
+  // A server that stores an autoscaler as v1 gives its CPU target back last.
+  [
+    "autoscaling.HorizontalPodAutoscalerSpec.metrics",
+    (metric) =>
+      Number(
+        textAt(metric, ["resource", "name"]) === "cpu" &&
+          textAt(metric, ["resource", "target", "type"]) === "Utilization",
+      ),
+  ],
+]);
+
 function movesAcrossReference(kept: readonly KeptItem[]): boolean {
   const definitions = new Map<string | undefined, { readonly position: number; readonly livePosition: number }>();
   kept.forEach(({ item, livePosition }, position) => {

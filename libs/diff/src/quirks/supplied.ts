@@ -2,7 +2,7 @@
  * Values that Kubernetes puts into an object and that no default predicts. Mostly nobody owns them, which excuses them
  * anyway. This table speaks where ownership cannot: in an atomic list, and in an object without managedFields.
  */
-import { type Json, type KubeObject, textAt, valueAt } from "@driftline/model";
+import { getOwn, type Json, jsonEqual, type KubeObject, textAt, valueAt } from "@driftline/model";
 import { dismiss, type Excuse } from "../judge/ruling.ts";
 
 interface Supply {
@@ -12,6 +12,7 @@ interface Supply {
 
 const ALLOCATED = dismiss("default", "The server allocated it.");
 const GENERATED = dismiss("default", "The server generated it for the Job.");
+const MERGED = dismiss("default", "The server made it from matchLabelKeys or mismatchLabelKeys.");
 const ADMITTED = dismiss("admission", "Built-in admission adds it.");
 const BOUND = dismiss("controller", "Kubernetes sets it on binding.");
 const ISSUED = dismiss("controller", "The cluster issues it to each service account.");
@@ -36,6 +37,12 @@ function isStandardToleration(value: Json, root: KubeObject): boolean {
   );
 }
 
+/** A Pod's selectors cannot be edited, so it is enough that the requirement is about one of the Pod's own labels. */
+function comesFromLabelKeys(requirement: Json, { kind, metadata }: KubeObject): boolean {
+  const own = getOwn(metadata.labels, textAt(requirement, ["key"]) ?? "");
+  return kind === "Pod" && own !== undefined && jsonEqual(valueAt(requirement, ["values"]), [own]);
+}
+
 export const SUPPLIED: ReadonlyMap<string, Supply> = new Map([
   ["core.ServiceSpec.clusterIP", { excuse: ALLOCATED, fits: (value) => value !== "None" }],
   ["core.ServiceSpec.clusterIPs[]", always(ALLOCATED)],
@@ -47,6 +54,7 @@ export const SUPPLIED: ReadonlyMap<string, Supply> = new Map([
   ["meta.ObjectMeta.finalizers[]", { excuse: ADMITTED, fits: (value) => KUBERNETES_FINALIZER.test(String(value)) }],
 
   ["core.PodSpec.tolerations[]", { excuse: ADMITTED, fits: isStandardToleration }],
+  ["meta.LabelSelector.matchExpressions[]", { excuse: MERGED, fits: comesFromLabelKeys }],
   ["core.PodSpec.priority", inKind("Pod", ADMITTED)],
   ["core.PodSpec.overhead", inKind("Pod", ADMITTED)],
   ["core.PodSpec.volumes[]", TOKEN_VOLUME],
@@ -57,6 +65,9 @@ export const SUPPLIED: ReadonlyMap<string, Supply> = new Map([
   ["core.PodSpec.nodeName", inKind("Pod", BOUND)],
   ["core.PersistentVolumeClaimSpec.volumeName", inKind("PersistentVolumeClaim", BOUND)],
   ["core.PersistentVolumeSpec.claimRef", always(BOUND)],
+  ...["apiVersion", "kind", "uid", "resourceVersion"].map(
+    (name) => [`core.ObjectReference.${name}`, inKind("PersistentVolume", BOUND)] as const,
+  ),
   ["core.ServiceAccount.secrets[]", ACCOUNT_SECRET],
   ["core.ServiceAccount.imagePullSecrets[]", ACCOUNT_SECRET],
 ]);

@@ -1,8 +1,9 @@
 import { getOwn, isJsonObject, type SchemaDocument, type SchemaNode } from "@driftline/model";
 import { BUILT_IN } from "@driftline/schema/built-in";
+import { isEmpty } from "../meaning/fingerprint.ts";
 import { DEFAULTS } from "../quirks/defaults.ts";
 import { ALIASES, INERT_WHEN_EMPTY, NEVER_COMPARED, ROUNDED_TO_MILLI, STANDS_FOR } from "../quirks/types.ts";
-import { ANY, type Field, type Format, type ObjectShape, type Shape } from "./shape.ts";
+import { ANY, type Field, type Format, type ObjectShape, type Shape, SKIPPED } from "./shape.ts";
 
 type ObjectNode = Extract<SchemaNode, { kind: "object" }>;
 
@@ -76,24 +77,28 @@ export class ShapeCompiler {
     const entry = { ...position, id: position.id && `${position.id}[]` };
     const unlisted = authoritative ? NOT_STORED : ANY;
     const others = node.others ? { id: entry.id, shape: this.#shape(node.others, entry) } : unlisted;
+    const compile = (name: string): Field | undefined => {
+      const id = position.id && `${position.id}.${name}`;
+      if (NEVER_COMPARED.has(id)) return SKIPPED;
+      const child = getOwn(node.fields, name) ?? getOwn(served.fields, name);
+      const notStored = authoritative && !Object.hasOwn(served.fields, name);
+      return child && { ...this.#field(child, { ...position, id }, keepsZero.includes(name)), notStored };
+    };
     const fields = new Map<string, Field>();
+    const field = (name: string): Field => {
+      const compiled = fields.get(name);
+      if (compiled !== undefined) return compiled;
+      // Names that the schema lacks are the user's, and without number, so they are not kept.
+      const fresh = compile(name);
+      if (fresh !== undefined) fields.set(name, fresh);
+      return fresh ?? others;
+    };
     return {
       kind: "object",
       isMap: isMap(node),
       ownedWhole: node.atomic === true || served.atomic === true,
       aliases: ALIASES.get(position.id),
-      field: (name) => {
-        const compiled = fields.get(name);
-        if (compiled !== undefined) return compiled;
-        const id = position.id && `${position.id}.${name}`;
-        if (NEVER_COMPARED.has(id)) return { ...ANY, neverCompared: true };
-        const child = getOwn(node.fields, name) ?? getOwn(served.fields, name);
-        if (child === undefined) return others;
-        const notStored = authoritative && !Object.hasOwn(served.fields, name);
-        const field = { ...this.#field(child, { ...position, id }, keepsZero.includes(name)), notStored };
-        fields.set(name, field);
-        return field;
-      },
+      field: isMap(node) ? () => others : field,
     };
   }
 
@@ -102,11 +107,12 @@ export class ShapeCompiler {
     const shape = this.#shape(node, position);
     const isAmount = node.kind === "scalar" && node.format === "quantity";
     const dropsZero = native && (node.kind === "list" || (node.kind === "scalar" && !keepsZero && !isAmount));
-    // OpenAPI gives a Go struct that is no pointer the default `{}`.
-    const alwaysThere = isJsonObject(node.default) && Object.keys(node.default).length === 0;
+    const fallback = DEFAULTS.get(id) ?? node.default;
+    // OpenAPI gives the default `{}` to a Go struct that is no pointer, and the table to one that the server makes.
+    const alwaysThere = typeof fallback !== "function" && isJsonObject(fallback) && isEmpty(fallback);
     const inert = node.kind === "ref" && INERT_WHEN_EMPTY.has(shortName(node.name));
     const hollow = inert || (native && (alwaysThere || (node.kind === "object" && isMap(node))));
-    return { id, shape, default: DEFAULTS.get(id) ?? node.default, dropsZero, hollow };
+    return { id, shape, default: fallback, dropsZero, hollow };
   }
 }
 

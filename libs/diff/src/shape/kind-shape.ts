@@ -2,7 +2,7 @@ import { getOwn, type KnownTypeField, type KubeObject, type SchemaDocument, spli
 import { BUILT_IN } from "@driftline/schema/built-in";
 import { ShapeCompiler } from "./compiler.ts";
 import { withKnownTypes } from "./known-types.ts";
-import { ANY, type Field, objectShapeOf, type Shape } from "./shape.ts";
+import { ANY, type Field, objectShapeOf, type Shape, SKIPPED } from "./shape.ts";
 
 export interface KindShape {
   readonly field: Field;
@@ -13,7 +13,6 @@ export interface KindShape {
 const BUNDLED = new ShapeCompiler({ types: BUILT_IN.types, authoritative: false });
 const compilers = new WeakMap<SchemaDocument["types"], ShapeCompiler>();
 
-const IDENTITY: Field = { ...ANY, neverCompared: true };
 const METADATA: Field = {
   id: "",
   shape: BUNDLED.named("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"),
@@ -30,7 +29,7 @@ export function kindShapeOf(
   const shape = servedShape(schema, object.kind) ?? bundledShape(group, version, object.kind);
   const body = objectShapeOf({ id: "", shape: shape ?? ANY.shape });
   const field = (name: string): Field => {
-    if (name === "apiVersion" || name === "kind" || name === "status") return IDENTITY;
+    if (name === "apiVersion" || name === "kind" || name === "status") return SKIPPED;
     return name === "metadata" ? METADATA : body.field(name);
   };
   const root: Field = { id: "", shape: { ...body, field } };

@@ -63,6 +63,7 @@ export interface Surroundings {
 }
 
 export const ANY: Field = { id: "", shape: { kind: "any" } };
+export const SKIPPED: Field = { ...ANY, neverCompared: true };
 
 const ANY_OBJECT: ObjectShape = { kind: "object", isMap: false, ownedWhole: false, field: () => ANY };
 const ANY_LIST: ListShape = { kind: "list", listType: "atomic", keys: [], ownedWhole: true, item: ANY };
