@@ -8,6 +8,7 @@ import { createServer } from "./http/server.ts";
 import { createMetrics } from "./metrics.ts";
 import type { QueryOptions, RunningQuery } from "./options.ts";
 import { loadClusterTotals } from "./read/clusters.ts";
+import { paced } from "./store/paced.ts";
 import { Store } from "./store/store.ts";
 
 const STOP_PATIENCE_MS = 3_000;
@@ -52,7 +53,7 @@ export async function startQuery(options: QueryOptions): Promise<RunningQuery> {
   let delivery: Delivery | undefined;
   async function work(): Promise<void> {
     await store.open(options.migrate === true, signal);
-    const findings = consumeFindings(bus, store.writer);
+    const findings = consumeFindings(bus, paced(store.writer));
     delivery = startDelivery({ feed, bus, webhooks: config.webhooks, logger, registry });
     try {
       await Promise.all([store.watch(signal), store.keepPruned(retentionMs, signal)]);

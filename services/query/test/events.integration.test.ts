@@ -10,7 +10,7 @@ import { EventStreams } from "../src/http/event-streams.ts";
 import * as schemas from "../src/http/schemas.ts";
 import { useServers } from "./servers.ts";
 import { configWith, Recorder, subscribe } from "./service.ts";
-import { deployment, difference, Story, verdict } from "./story.ts";
+import { Story } from "./story.ts";
 
 const servers = useServers();
 const ids = ({ events }) => events.map(({ id }) => Number(id));
@@ -110,11 +110,11 @@ test("a subscriber that stops reading is cut off, and slows no other; a quiet st
   slow.response.pause();
 
   // More than the kernel's buffers hold.
-  const differences = range(1, 10).map((n) =>
-    difference("x".repeat(250), { path: `${n}`.padEnd(500), reason: "y".repeat(500) }),
-  );
-  const resources = range(1, 1000).map((n) => verdict(deployment(`web-${n}`), "Modified", { differences }));
-  await service.record(new Story("east").judge("shop", resources));
+  const body = JSON.stringify({
+    type: "driftline.cluster.changed",
+    data: { cluster: "east", reason: "x".repeat(30_000) },
+  });
+  await service.client`insert into events select id, 0, ${body} from generate_series(1, 500) id`;
   const head = await outbox.head();
   await eventually(() => quick.events.length === head && streams.size === 1);
   expect(slow.events.length).toBeLessThan(head);
