@@ -2,7 +2,7 @@ import { Bus, FindingsWriter } from "@driftline/bus";
 import { defaultConfig } from "@driftline/config";
 import { type Finding, NO_RESOURCES, type ResourceVerdict } from "@driftline/model";
 import { startQuery } from "@driftline/query";
-import { createRegistry, silentLogger } from "@driftline/service";
+import { createLogger, createRegistry } from "@driftline/service";
 import { freePort, startNats, startPostgres } from "@driftline/testkit";
 
 export interface SyntheticFleet {
@@ -15,7 +15,7 @@ export interface SyntheticFleet {
 /** The real query service, NATS and Postgres, fed with made-up findings in place of clusters. One in 50 has drifted. */
 export async function startFleet(clusters: number, applicationsEach: number, webRoot: string): Promise<SyntheticFleet> {
   const [nats, postgres, port] = await Promise.all([startNats(), startPostgres(), freePort()]);
-  const logger = silentLogger();
+  const logger = createLogger("fleet", "error");
   const settings = { url: nats.url };
   const query = await startQuery({
     ...{ config: defaultConfig(), databaseUrl: postgres.url, nats: settings, host: "127.0.0.1", port },

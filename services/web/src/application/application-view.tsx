@@ -1,7 +1,9 @@
 import { stringifyJson } from "@driftline/model";
 import type { ReactNode } from "react";
 import type { Report } from "../api/api.generated.ts";
+import { hasStatus } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
+import { BlindNotice } from "../clusters/blind-notice.tsx";
 import { parseTime } from "../format/time.ts";
 import { HistoryPanel } from "../history/history-panel.tsx";
 import { Link } from "../routing/link.tsx";
@@ -25,7 +27,8 @@ export function ApplicationView({ route }: { readonly route: ApplicationRoute })
   const { cluster, application, tab } = route;
   const at = parseTime(useParams().get("at"));
   const query = useApi("/clusters/{cluster}/applications/{application}", { cluster, application, at, explain: true });
-  const report = query.error ? undefined : query.data;
+  const report = hasStatus(query.error, 404) ? undefined : query.data;
+  const sight = useApi("/clusters/{cluster}", { cluster }).data;
   return (
     <div className="page">
       <PageHeader
@@ -61,6 +64,8 @@ export function ApplicationView({ route }: { readonly route: ApplicationRoute })
           <Link href={hrefWith({ at: null })}>Back to now</Link>
         </Notice>
       )}
+      {/* The last verdicts stand for a while after sight is lost. Once they fall, the problems say why. */}
+      {report?.judged && sight && !at && <BlindNotice clusters={[sight]} />}
       {report && <Problems report={report} />}
       <nav className="tabs" aria-label="Application">
         {APPLICATION_TABS.map((each) => (
@@ -100,7 +105,7 @@ function Facts({
       )}
       <Fact label="Namespace">{namespace}</Fact>
       <Fact label="Found in">{ORIGINS[origin]}</Fact>
-      <Fact label="Observed">
+      <Fact label="Last changed">
         <Ago time={observedAt} />
       </Fact>
     </dl>

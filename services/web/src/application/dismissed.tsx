@@ -4,6 +4,7 @@ import type { Dismissal, ResourceVerdict } from "../api/api.generated.ts";
 import { counted } from "../format/words.ts";
 import { useParams } from "../routing/location.ts";
 import { Disclosure } from "../ui/disclosure.tsx";
+import { FieldPath } from "../ui/field-path.tsx";
 import { ToggleFilter } from "../ui/filters.tsx";
 import { useCapped } from "../ui/more.tsx";
 import { Section, Table } from "../ui/page.tsx";
@@ -28,7 +29,9 @@ const ORDER = Object.keys(GROUNDS);
 
 export function Dismissed({ resources }: { readonly resources: readonly ResourceVerdict[] }): ReactNode {
   const explain = useParams().get("explain") === "true";
-  const affected = resources.filter(({ dismissed }) => dismissed?.length);
+  const affected = resources
+    .filter(({ dismissed }) => dismissed?.length)
+    .sort((left, right) => rankOf(left) - rankOf(right));
   const [shown, more] = useCapped(affected, 50);
   const total = affected.reduce((sum, { dismissed = [] }) => sum + dismissed.length, 0);
   if (total === 0) return null;
@@ -51,6 +54,10 @@ export function Dismissed({ resources }: { readonly resources: readonly Resource
       )}
     </Section>
   );
+}
+
+function rankOf({ dismissed = [] }: ResourceVerdict): number {
+  return dismissed.reduce((first, { ground }) => Math.min(first, ORDER.indexOf(ground)), ORDER.length);
 }
 
 function summarize(dismissed: readonly Dismissal[]): string {
@@ -79,7 +86,7 @@ function Dismissals({ dismissed }: { readonly dismissed: readonly Dismissal[] })
         {shown.map(({ path, change, desired, live, reason }) => (
           <tr key={change + path}>
             <td>
-              <code>{path}</code>
+              <FieldPath path={path} />
             </td>
             <td data-label="Desired">
               <InlineValue value={desired} />

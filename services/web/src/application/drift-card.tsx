@@ -4,6 +4,7 @@ import type { Difference, ResourceState, ResourceVerdict } from "../api/api.gene
 import { useApi } from "../api/queries.ts";
 import { resourceSegments } from "../routing/routes.ts";
 import { Disclosure } from "../ui/disclosure.tsx";
+import { FieldPath } from "../ui/field-path.tsx";
 import { ResourceLink } from "../ui/resource-name.tsx";
 import { Loading } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
@@ -93,9 +94,7 @@ function DifferenceNote({ resource, difference }: { resource: ResourceVerdict; d
           <Writer manager={manager} user={user} /> {time && <Ago time={time} />}
         </p>
         <p className="muted">
-          <code>
-            <bdi>{path}</bdi>
-          </code>
+          <FieldPath path={path} />
           {" · "}
           {reason}
         </p>

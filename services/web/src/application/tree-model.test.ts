@@ -42,5 +42,5 @@ test("a search unfolds the way to what it finds", () => {
 });
 
 test("a fold says what it holds", () => {
-  expect(describeFolded(branchesOf(ROOTS[0].children, { search: "", ignored: false }))).toBe("1 ReplicaSet, 2 Pod");
+  expect(describeFolded(branchesOf(ROOTS[0].children, { search: "", ignored: false }))).toBe("ReplicaSet, Pod ×2");
 });

@@ -49,11 +49,11 @@ export function branchesOf(roots: readonly TreeNode[], { search, ignored }: Tree
   return build(roots, false);
 }
 
-/** What a fold hides: `2 ReplicaSet, 3 Pod`. */
+/** What a fold hides: `ReplicaSet, Pod ×3`. */
 export function describeFolded(branches: readonly Branch[]): string {
   const counts = new Map<string, number>();
   for (let level = branches; level.length > 0; level = level.flatMap(({ children }) => children)) {
     for (const { node } of level) counts.set(node.kind, (counts.get(node.kind) ?? 0) + 1);
   }
-  return [...counts].map(([kind, count]) => `${count} ${kind}`).join(", ");
+  return [...counts].map(([kind, count]) => (count > 1 ? `${kind} ×${count}` : kind)).join(", ");
 }

@@ -12,16 +12,19 @@ interface ChartProps {
   readonly cluster?: string;
 }
 
-/** Open episodes as a line, and newly opened ones as bars. Pointing reads a bucket; choosing it opens its history. */
+/** Open episodes as a line, with bars below for new ones. Pointing reads a bucket; choosing it opens its history. */
 export function StepChart({ timeline: { buckets, stepSeconds }, range, cluster }: ChartProps): ReactNode {
   const [pointed, point] = useState<number>();
   const last = buckets.length - 1;
-  const top = axisTop(Math.max(...buckets.map(({ open, opened }) => Math.max(open, opened))));
+  const top = axisTop(Math.max(...buckets.map(({ open }) => open)));
   const line = stepPath(
     buckets.map(({ open }) => open),
     top,
   );
-  const bars = buckets.map(({ opened }, at) => (opened > 0 ? `M${at + 0.2} ${top}v${-opened}h0.6v${opened}z` : ""));
+  const busiest = Math.max(...buckets.map(({ opened }) => opened));
+  const bars = buckets.map(({ opened }, at) =>
+    opened > 0 ? `M${at + 0.2} 1v${-(0.2 + (0.8 * opened) / busiest)}h0.6V1z` : "",
+  );
 
   const bucket = buckets[pointed ?? last];
   const read = pointed === undefined || !bucket ? buckets : [bucket];
@@ -85,9 +88,12 @@ export function StepChart({ timeline: { buckets, stepSeconds }, range, cluster }
           <svg viewBox={`0 0 ${buckets.length} ${top}`} preserveAspectRatio="none" aria-hidden="true">
             <path className="chart-rule" d={[0, top / 2, top].map((y) => `M0 ${y}H${buckets.length}`).join("")} />
             <path className="chart-area" d={`${line}V${top}H0z`} />
-            <path className="chart-bars" d={bars.join("")} />
+
             <path className="chart-line" d={line} />
             {pointed !== undefined && <rect className="chart-cursor" x={pointed} width={1} height={top} />}
+          </svg>
+          <svg className="chart-bars" viewBox={`0 0 ${buckets.length} 1`} preserveAspectRatio="none" aria-hidden="true">
+            <path d={bars.join("")} />
           </svg>
         </div>
         <div className="chart-x" aria-hidden="true">

@@ -6,6 +6,7 @@ import { DriftChart } from "../chart/drift-chart.tsx";
 import { headline, labelsOf } from "../fleet/fleet-layout.ts";
 import { formatDuration } from "../format/time.ts";
 import { TopGroups } from "../groups/top-groups.tsx";
+import { LatestDrift } from "../history/latest-drift.tsx";
 import { Link } from "../routing/link.tsx";
 import { hrefOf } from "../routing/routes.ts";
 import { LoadMore } from "../ui/more.tsx";
@@ -44,6 +45,7 @@ export function ClusterView({ cluster }: ClusterProps): ReactNode {
             <Findings tone="quiet" title="These rules match nothing here." lines={summary.unusedRules} />
             <div className="with-aside">
               <div className="stack">
+                <LatestDrift cluster={cluster} />
                 <Unmanaged cluster={cluster} />
                 <Gaps cluster={cluster} />
               </div>

@@ -23,6 +23,8 @@ const VIEWS = [
   { value: "list", label: "List" },
 ] as const;
 const NARROWEST_GRID = 560;
+const SCROLLBAR = 16;
+const ROWS_THAT_NEVER_SCROLL = 12;
 
 export function FleetApplications({ entries, clusters }: ApplicationsProps): ReactNode {
   const params = useParams();
@@ -40,6 +42,7 @@ export function FleetApplications({ entries, clusters }: ApplicationsProps): Rea
     return { counts: tally(found), shown, columns };
   }, [entries, clusters, params, sync]);
 
+  const room = shown.length > ROWS_THAT_NEVER_SCROLL ? width - SCROLLBAR : width;
   const choices = SYNCS.map((value) => ({
     value,
     label: (
@@ -61,15 +64,15 @@ export function FleetApplications({ entries, clusters }: ApplicationsProps): Rea
         />
         <ChoiceFilter name="view" label="Layout" current={view} choices={VIEWS} />
       </div>
-      <div className="card fleet-frame" ref={frame}>
+      <div className="card" ref={frame}>
         {shown.length === 0 ? (
           <Empty icon="search" title="No application matches">
             <Link href={hrefWith({ q: null, sync: null, cluster: null, label: null })}>Clear the filters</Link>
           </Empty>
         ) : view === "grid" ? (
-          width > 0 && <FleetMatrix entries={shown} clusters={columns} width={width} />
+          width > 0 && <FleetMatrix entries={shown} clusters={columns} width={room} />
         ) : (
-          width > 0 && <FleetList entries={shown} width={width} />
+          width > 0 && <FleetList entries={shown} width={room} />
         )}
       </div>
     </>

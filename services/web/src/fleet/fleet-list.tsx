@@ -19,12 +19,12 @@ export function FleetList({ entries, width }: ListProps): ReactNode {
 }
 
 function columnsFor(width: number): GridColumn<FleetEntry>[] {
-  const share = (fraction: number, least: number): number => Math.max(Math.floor((width - 18) * fraction), least);
+  const share = (fraction: number, least: number): number => Math.max(Math.floor(width * fraction), least);
   return [
     {
       key: "name",
       header: "Application",
-      width: share(0.25, 170),
+      width: share(0.25, 150),
       cell: ({ cluster, name, sync }) => (
         <Link href={applicationHref(cluster, name)} tabIndex={-1} title={name}>
           <StatusMark status={sync} />
@@ -35,7 +35,7 @@ function columnsFor(width: number): GridColumn<FleetEntry>[] {
     {
       key: "cluster",
       header: "Cluster",
-      width: share(0.15, 110),
+      width: share(0.15, 140),
       cell: ({ cluster }) => (
         <Link href={hrefOf({ kind: "cluster", cluster })} tabIndex={-1} title={cluster}>
           <bdi className="truncate">{cluster}</bdi>

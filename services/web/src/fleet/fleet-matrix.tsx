@@ -5,6 +5,7 @@ import type { FleetEntry } from "../live/application-index.ts";
 import { Link } from "../routing/link.tsx";
 import { applicationHref, hrefOf } from "../routing/routes.ts";
 import { LOOKS, StatusMark } from "../ui/status.tsx";
+import { Elapsed } from "../ui/time.tsx";
 import { type GridColumn, VirtualGrid } from "../ui/virtual-grid.tsx";
 import { describeEntry, type MatrixRow, matrixRows } from "./fleet-layout.ts";
 
@@ -17,15 +18,13 @@ interface MatrixProps {
 const NARROW = 28;
 /** From this width a column has room for words. */
 const WIDE = 116;
-const WIDEST = 240;
-const SCROLLBAR = 18;
 
 export function FleetMatrix({ entries, clusters, width }: MatrixProps): ReactNode {
   const rows = useMemo(() => matrixRows(entries), [entries]);
   const nameWidth = Math.min(Math.round(width * 0.4), 232);
-  const share = Math.floor((width - nameWidth - SCROLLBAR) / clusters.length);
+  const share = Math.floor((width - nameWidth) / clusters.length);
   const wide = share >= WIDE;
-  const columnWidth = Math.min(Math.max(share, NARROW), wide ? WIDEST : 2 * NARROW);
+  const columnWidth = Math.max(share, NARROW);
 
   const columns = useMemo(
     (): GridColumn<MatrixRow>[] => [
@@ -96,6 +95,7 @@ const Cell = memo(function Cell({ entry, wide }: { readonly entry: FleetEntry; r
     >
       {(wide || sync !== "Synced") && <StatusMark status={sync} />}
       {wide && <span className="truncate">{(sync === "OutOfSync" && detail) || label}</span>}
+      {wide && sync !== "Synced" && <Elapsed since={entry.syncSince} />}
     </Link>
   );
 });

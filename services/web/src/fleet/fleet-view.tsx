@@ -5,6 +5,7 @@ import { DriftChart } from "../chart/drift-chart.tsx";
 import { BlindNotice } from "../clusters/blind-notice.tsx";
 import { counted } from "../format/words.ts";
 import { TopGroups } from "../groups/top-groups.tsx";
+import { LatestDrift } from "../history/latest-drift.tsx";
 import type { FleetEntry } from "../live/application-index.ts";
 import { useApplications } from "../live/live-context.tsx";
 import { useParams } from "../routing/location.ts";
@@ -35,6 +36,7 @@ export function FleetView(): ReactNode {
                   )
                 }
               </Loaded>
+              {summary.oldestDriftAt && <LatestDrift cluster={cluster} />}
             </>
           )}
         </Loaded>

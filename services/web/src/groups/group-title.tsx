@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { DriftGroup } from "../api/api.generated.ts";
 import { counted } from "../format/words.ts";
+import { FieldPath } from "../ui/field-path.tsx";
 import { StatusMark } from "../ui/status.tsx";
 import { Writer } from "../ui/writer.tsx";
 
@@ -12,7 +13,7 @@ export function GroupTitle({ group }: { readonly group: DriftGroup }): ReactNode
       <span>
         <strong>{kind}</strong> {status.toLowerCase()} <Writer manager={manager} />
       </span>
-      {path && <code>{path}</code>}
+      {path && <FieldPath path={path} />}
       <span className="muted">
         {counted(applications, "application")} on{" "}
         {clusters.length === 1 ? clusters[0] : counted(clusters.length, "cluster")}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { DriftGroup, Episode } from "../api/api.generated.ts";
 import { useList } from "../api/queries.ts";
+import { ClusterField } from "../clusters/cluster-field.tsx";
 import { ExportButton } from "../history/export-button.tsx";
 import { Link } from "../routing/link.tsx";
 import { hrefWith, useParams } from "../routing/location.ts";
@@ -31,7 +32,7 @@ export function GroupsView(): ReactNode {
         <p className="page-lead">The same change in many places is one entry: grouped by kind, field and manager.</p>
       </PageHeader>
       <div className="toolbar">
-        <TextFilter name="cluster" label="Cluster" />
+        <ClusterField />
         <TextFilter name="kind" label="Kind" />
         <TextFilter name="manager" label="Manager" />
       </div>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { type ListResult, useList } from "../api/queries.ts";
+import { ClusterField } from "../clusters/cluster-field.tsx";
 import { parseTime, zoneAt } from "../format/time.ts";
 import { Link } from "../routing/link.tsx";
 import { oneOf, useParams } from "../routing/location.ts";
@@ -12,7 +13,6 @@ import { Lanes } from "./lanes.tsx";
 import { TimelineEntry } from "./timeline-entry.tsx";
 import { byDay, type Entry, type LoadedPages, mergeTimeline } from "./timeline-model.ts";
 
-const PLACE_FILTERS = { cluster: "Cluster", application: "Application" };
 const FILTERS = { kind: "Kind", namespace: "Namespace", manager: "Manager", user: "User" };
 const SHOWS = [
   { value: undefined, label: "Everything" },
@@ -51,7 +51,9 @@ export function HistoryPanel({ scope }: HistoryProps): ReactNode {
   return (
     <>
       <div className="toolbar toolbar-fields">
-        {Object.entries(scope ? FILTERS : { ...PLACE_FILTERS, ...FILTERS }).map(([name, label]) => (
+        {!scope && <ClusterField />}
+        {!scope && <TextFilter name="application" label="Application" />}
+        {Object.entries(FILTERS).map(([name, label]) => (
           <TextFilter key={name} name={name} label={label} />
         ))}
         <TimeFilter name="since" label="From" />

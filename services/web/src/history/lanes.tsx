@@ -37,8 +37,8 @@ export function Lanes({ episodes, gaps, since, until, showCluster }: LanesProps)
       {lanes.map(({ key, label, cluster, episodes: bars }) => (
         <div key={key} className="lane">
           <span className="truncate" title={label}>
-            {showCluster && <span className="muted">{cluster} </span>}
             {label}
+            {showCluster && <span className="muted"> on {cluster}</span>}
           </span>
           <div className="lane-track">
             {gaps

@@ -44,12 +44,14 @@ export function TimelineEntry({ item: entry, placed }: Props<Entry>): ReactNode 
   );
 }
 
-function EpisodeEntry({ item: episode, placed }: Props<Episode>): ReactNode {
+export function EpisodeEntry({ item: episode, placed }: Props<Episode>): ReactNode {
   const { cluster, application, resource, status, differences, openedAt, closedAt, ending } = episode;
   const first = differences.find(({ manager, cause }) => manager && cause !== "source");
   return (
     <>
-      <StatusMark status={status} />
+      <span className={closedAt === null ? "entry-mark" : "entry-mark entry-closed"}>
+        <StatusMark status={status} />
+      </span>
       <div className="entry-body">
         <p>
           <strong>{status}</strong> <ResourceLink cluster={cluster} resource={resource} />{" "}
@@ -90,6 +92,9 @@ function ChangeEntry({ item: change, placed }: Props<Change>): ReactNode {
         <Fields fields={fields} />
       </div>
       <div className="entry-aside">
+        {applications[0] && (
+          <Link href={applicationHref(cluster, applications[0], { at: change.at })}>See it as it was</Link>
+        )}
         <Link href={hrefOf({ kind: "resource", cluster, resource }, { to: id })}>Compare</Link>
       </div>
     </>
@@ -122,7 +127,10 @@ function Place({ cluster, application }: { readonly cluster: string; readonly ap
     <span className="muted">
       {application && (
         <>
-          in <Link href={applicationHref(cluster, application)}>{application}</Link>{" "}
+          in{" "}
+          <Link className="place" href={applicationHref(cluster, application)}>
+            {application}
+          </Link>{" "}
         </>
       )}
       on {cluster}

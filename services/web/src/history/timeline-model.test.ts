@@ -2,10 +2,17 @@ import { expect, test } from "vitest";
 import { mergeTimeline, momentOf, placeOn } from "./timeline-model.ts";
 
 const at = (second) => new Date(second * 1000).toISOString();
+const place = { cluster: "eu", resource: { group: "", kind: "ConfigMap", namespace: "shop", name: "web" } };
+const episode = (second) => ({ ...place, openedAt: at(second), differences: [{ pointer: "/a", live: 1 }] });
+const change = (second, ...pointers) => ({
+  ...place,
+  at: at(second),
+  fields: pointers.map((pointer) => ({ pointer, to: 1 })),
+});
 const merged = (changesComplete) =>
   mergeTimeline({
-    episodes: { items: [{ openedAt: at(8) }, { openedAt: at(2) }], complete: true },
-    changes: { items: [{ at: at(9) }, { at: at(5) }], complete: changesComplete },
+    episodes: { items: [episode(8), episode(2)], complete: true },
+    changes: { items: [change(9), change(5)], complete: changesComplete },
     gaps: { items: [{ startedAt: at(6) }], complete: true },
   }).map((entry) => `${entry.kind} ${Date.parse(entry.at) / 1000}`);
 
@@ -26,4 +33,20 @@ test("a period is clipped to the axis, and an open one runs to its end", () => {
 test("a closed episode is looked at in its last moment, and an open one now", () => {
   expect(momentOf({ openedAt: at(1), closedAt: at(3) })).toBe(at(2.999));
   expect(momentOf({ openedAt: at(1), closedAt: null })).toBeUndefined();
+});
+
+test.each([
+  [["/a"], ["episode"]],
+  [
+    ["/a", "/b"],
+    ["episode", "change"],
+  ],
+])("a change to %j that opened an episode is told as %j", (pointers, kinds) => {
+  const loaded = (...items) => ({ items, complete: true });
+  const entries = mergeTimeline({
+    episodes: loaded(episode(1)),
+    changes: loaded(change(1, ...pointers)),
+    gaps: loaded(),
+  });
+  expect(entries.map(({ kind }) => kind)).toEqual(kinds);
 });

@@ -1,4 +1,4 @@
-import { describeResource, resourceKey } from "@driftline/model";
+import { describeResource, jsonEqual, resourceKey } from "@driftline/model";
 import type { Change, Episode, Gap } from "../api/api.generated.ts";
 import { formatDay } from "../format/time.ts";
 
@@ -30,10 +30,24 @@ export function mergeTimeline({ episodes, changes, gaps }: Sources): Entry[] {
   const horizon = Math.max(
     ...lists.map(([entries, complete]) => (complete ? 0 : Date.parse(entries.at(-1)?.at ?? "") || 0)),
   );
+  const opened = new Map(episodes.items.map((episode) => [momentKey(episode, episode.openedAt), episode]));
+  const isTold = (change: Change): boolean => tellsAllOf(opened.get(momentKey(change, change.at)), change);
   return lists
     .flatMap(([entries]) => entries)
-    .filter(({ at }) => Date.parse(at) >= horizon)
+    .filter((entry) => Date.parse(entry.at) >= horizon && !(entry.kind === "change" && isTold(entry.item)))
     .sort((left, right) => Date.parse(right.at) - Date.parse(left.at));
+}
+
+function momentKey({ cluster, resource }: Change | Episode, at: string): string {
+  return [cluster, resourceKey(resource), at].join("\0");
+}
+
+/** Whether the episode that a change opened already says all that the change did, so that one entry will do. */
+function tellsAllOf(episode: Episode | undefined, { fields, truncated }: Change): boolean {
+  if (!episode || truncated || fields.length === 0) return false;
+  return fields.every(({ pointer, to }) =>
+    episode.differences.some((each) => each.pointer === pointer && jsonEqual(each.live, to)),
+  );
 }
 
 /** Splits entries by the reader's calendar day. */

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useId, useState } from "react";
 import { parseTime, toLocalInput } from "../format/time.ts";
 import { Link } from "../routing/link.tsx";
 import { hrefWith, setParams, useParams } from "../routing/location.ts";
@@ -46,12 +46,30 @@ export function SearchFilter({ name, label }: FilterProps): ReactNode {
   );
 }
 
-export function TextFilter({ name, label }: FilterProps): ReactNode {
+export function TextFilter({
+  name,
+  label,
+  suggestions,
+}: FilterProps & { readonly suggestions?: readonly string[] }): ReactNode {
+  const listId = useId();
   const [text, setText] = useDraft(name);
   return (
     <label className="field">
       <span>{label}</span>
-      <input placeholder="Any" spellCheck={false} value={text} onChange={(event) => setText(event.target.value)} />
+      <input
+        placeholder="Any"
+        list={suggestions && listId}
+        spellCheck={false}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      {suggestions && (
+        <datalist id={listId}>
+          {suggestions.map((value) => (
+            <option key={value} value={value} />
+          ))}
+        </datalist>
+      )}
     </label>
   );
 }
@@ -65,6 +83,7 @@ export function TimeFilter({ name, label }: FilterProps): ReactNode {
       <span>{label}</span>
       <input
         type="datetime-local"
+        className={saved ? undefined : "muted"}
         step={1}
         max="9999-12-31T23:59:59"
         value={halfTyped ? "" : saved}

@@ -30,8 +30,9 @@ export function foldRows(rows: readonly DiffRow[], pinned: ReadonlySet<number> =
   return stretches;
 }
 
-/** What holds the first row after a fold, which the fold has hidden: `spec › template › spec`. */
-export function foldedPlace(next: DiffRow | undefined): string {
+/** What holds the change after a fold that ends at `to`, since the fold hides it: `spec › template › spec`. */
+export function foldedPlace(rows: readonly DiffRow[], to: number): string {
+  const next = rows.slice(to, to + CONTEXT + 1).find(({ changed }) => changed);
   const steps = parsePointer((next?.right ?? next?.left)?.pointer ?? "") ?? [];
   return steps.slice(0, -1).join(" › ");
 }

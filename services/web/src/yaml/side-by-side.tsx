@@ -14,6 +14,7 @@ interface SideBySideProps {
 }
 
 export const LINES_AT_ONCE = 400;
+const DEEPEST_HANG = 24;
 
 export function SideBySide({ titles, rows, notes }: SideBySideProps): ReactNode {
   const [unfolded, setUnfolded] = useState<ReadonlySet<number>>(new Set());
@@ -40,7 +41,7 @@ export function SideBySide({ titles, rows, notes }: SideBySideProps): ReactNode 
           >
             <Icon name="unfold" />
             {counted(to - from, "unchanged line")}
-            <code className="truncate">{foldedPlace(rows[to])}</code>
+            <code className="truncate">{foldedPlace(rows, to)}</code>
           </button>
         ) : (
           <Rows key={from} rows={rows.slice(from, to)} first={from} notes={notes} />
@@ -52,7 +53,7 @@ export function SideBySide({ titles, rows, notes }: SideBySideProps): ReactNode 
 
 function Rows({ rows, first, notes }: Omit<SideBySideProps, "titles"> & { readonly first: number }): ReactNode {
   const [shown, more] = useCapped(rows, LINES_AT_ONCE);
-  const notesPastCap = [...(notes ?? [])].filter(([at]) => at >= first + shown.length && at < first + rows.length);
+  const nextNote = rows.findIndex((_, at) => at >= shown.length && notes?.has(first + at));
   return (
     <>
       {shown.map(({ left, right, changed }, at) => (
@@ -65,7 +66,8 @@ function Rows({ rows, first, notes }: Omit<SideBySideProps, "titles"> & { readon
         </Fragment>
       ))}
       {more}
-      {notesPastCap.slice(0, 1).map(([, note]) => note)}
+      {/* A very long value is cut short, but who changed it is still told. */}
+      {nextNote >= 0 && notes?.get(first + nextNote)}
     </>
   );
 }
@@ -79,11 +81,13 @@ interface SideProps {
 function Side({ text, other, mark }: SideProps): ReactNode {
   if (text === undefined) return <div className="diff-side diff-blank" />;
   const { before, changed, after } = changedSpan(text, other);
+  // A line that wraps goes on to the right of where it began, so that it does not pass for another key.
+  const hang = Math.min(text.search(/\S|$/) + 2, DEEPEST_HANG);
   const Line = mark ?? "span";
   return (
     <div className={`diff-side diff-${mark ?? "kept"}`}>
       <span className="diff-sign">{mark === "del" ? "−" : mark === "ins" ? "+" : ""}</span>
-      <Line className="diff-text">
+      <Line className="diff-text" style={{ paddingLeft: `${hang}ch`, textIndent: `-${hang}ch` }}>
         {before}
         {changed && <mark>{changed}</mark>}
         {after}

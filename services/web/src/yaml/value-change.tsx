@@ -1,5 +1,6 @@
 import type { Json } from "@driftline/model";
 import type { ReactNode } from "react";
+import { FieldPath } from "../ui/field-path.tsx";
 import { inlineYaml } from "./yaml-lines.ts";
 
 const LONGEST = 100;
@@ -19,8 +20,11 @@ interface ValueChangeProps {
 /** A field and its two values, on one line. */
 export function ValueChange({ path, from, to }: ValueChangeProps): ReactNode {
   return (
-    <code className="value-change">
-      <bdi className="muted">{path}</bdi> <InlineValue value={from} /> → <InlineValue value={to} />
-    </code>
+    <p className="value-change">
+      <FieldPath path={path} />{" "}
+      <span>
+        <InlineValue value={from} /> → <InlineValue value={to} />
+      </span>
+    </p>
   );
 }

@@ -1,0 +1,104 @@
+import { eventually, startUp } from "@driftline/testkit";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { accessibilityFaults, launchBrowser, openPage, overflow, settled } from "./browser.ts";
+
+let up, browser, page, faults, application;
+
+beforeAll(async () => {
+  [up, browser] = await Promise.all([startUp({ args: ["--demo"] }), launchBrowser()]);
+  ({ page, faults } = await openPage(browser, up.url));
+  // The demo's passing drift lasts seconds. Its oldest stays.
+  const episode = await eventually(async () => {
+    const { items } = await up.get("/drifts?open=true&status=Modified&kind=Deployment");
+    return items.at(-1) ?? false;
+  });
+  application = { ...episode, path: `/clusters/${episode.cluster}/applications/${episode.application}` };
+});
+
+afterEach(() => expect(faults.splice(0)).toEqual([]));
+afterAll(() => Promise.all([browser?.close(), up?.stop()]));
+
+test.each([
+  ["the fleet", () => "/", /applications/],
+  ["the fleet as a list", () => "/?view=list", /applications/],
+  ["open drift", () => "/drift", /^Open drift$/],
+  ["the clusters", () => "/clusters", /^Clusters$/],
+  ["a cluster", () => `/clusters/${application.cluster}`, /^demo-/],
+  ["an application", () => `${application.path}?explain=true`, /^storefront$/],
+  ["its tree", () => `${application.path}/resources?derived=true`, /^storefront$/],
+  ["its history", () => `${application.path}/history`, /^storefront$/],
+  ["versions", () => `/clusters/${application.cluster}/resources/apps/Deployment/storefront/checkout`, /checkout$/],
+  ["an unknown address", () => "/nowhere", /no such page/],
+])("%s opens by its URL, is accessible in both themes, and fits a phone", async (_, path, heading) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.emulateMedia({ colorScheme: "light" });
+  await page.goto(path());
+  await settled(page);
+  expect(await page.locator("h1").textContent()).toMatch(heading);
+  expect(await page.getByRole("alert").allTextContents()).toEqual([]);
+  expect(await page.getByRole("banner").textContent()).toContain("Demo");
+  expect(await accessibilityFaults(page)).toEqual([]);
+  await page.emulateMedia({ colorScheme: "dark" });
+  expect(await accessibilityFaults(page, { runOnly: ["color-contrast", "link-in-text-block"] })).toEqual([]);
+  await page.setViewportSize({ width: 360, height: 740 });
+  await eventually(async () => expect(await overflow(page)).toBe(0));
+});
+
+test("the keyboard alone finds an application, and Back returns to the search", async () => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.goto("/clusters");
+  await settled(page);
+  await page.keyboard.type("gf");
+  const grid = page.getByRole("grid");
+  await grid.waitFor();
+  await page.keyboard.type("/storefront");
+  await page.waitForURL("/?q=storefront");
+  await eventually(async () => expect(await grid.getAttribute("aria-rowcount")).toBe("2"));
+  while (!(await grid.evaluate((element) => element === document.activeElement))) await page.keyboard.press("Tab");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Enter");
+  await page.waitForURL("/clusters/demo-production/applications/storefront");
+  await page.goBack();
+  expect(await page.getByRole("searchbox").inputValue()).toBe("storefront");
+});
+
+test("a bucket of the chart leads to its history", async () => {
+  await page.goto("/");
+  await page.getByRole("slider").press("Enter");
+  await page.waitForURL(/\/history\?since=.*&until=/);
+});
+
+test("derived objects are folded until asked for", async () => {
+  await page.goto(`${application.path}/resources`);
+  await settled(page);
+  const replicaSets = page.locator(".resource-name", { hasText: "ReplicaSet" });
+  expect(await replicaSets.count()).toBe(0);
+  await page.getByRole("button", { name: "What Deployment storefront/checkout owns" }).click();
+  expect(await replicaSets.count()).toBeGreaterThan(0);
+});
+
+test("a chosen theme outlasts a reload, whatever the system prefers", async () => {
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  await page.emulateMedia({ colorScheme: "dark" });
+  const dark = await background();
+  await page.getByRole("button", { name: /Switch to light/ }).click();
+  await page.reload();
+  await settled(page);
+  expect(await background()).not.toBe(dark);
+});
+
+test("an application that does not exist, and filters that match nothing, say so", async () => {
+  await page.goto("/clusters/demo-production/applications/absent");
+  expect(await page.getByRole("alert").textContent()).toContain("Could not find the application");
+  await page.goto("/?q=absent");
+  await page.getByRole("link", { name: "Clear the filters" }).click();
+  await page.getByRole("grid").waitFor();
+});
+
+test("the guards of these tests notice a breach of the policy", async () => {
+  await page.evaluate(() =>
+    document.head.append(Object.assign(document.createElement("style"), { textContent: "a{}" })),
+  );
+  await eventually(() => expect(faults).toEqual([expect.stringContaining("policy: style-src")]));
+  faults.length = 0;
+});

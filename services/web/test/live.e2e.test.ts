@@ -1,0 +1,215 @@
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseYamlDocuments } from "@driftline/manifest";
+import { stringifyJson } from "@driftline/model";
+import {
+  configFile,
+  controlPlaneAvailable,
+  eventually,
+  freePort,
+  startControlPlane,
+  startUp,
+  tempDir,
+} from "@driftline/testkit";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { accessibilityFaults, launchBrowser, openPage, overflow, settled } from "./browser.ts";
+
+const TOKEN = "a-token-for-the-page-tests";
+const MARKUP = "<img src=x onerror=alert(1)>";
+const HOSTILE_NAME = `${MARKUP} é?#&"`;
+const SHOP = "/clusters/live/applications/shop";
+
+const labels = { app: "web" };
+const MANIFESTS = [
+  { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "settings" }, data: { motto: "calm" } },
+  { apiVersion: "v1", kind: "Secret", metadata: { name: "keys" }, stringData: { key: "first-secret" } },
+  { apiVersion: "rbac.authorization.k8s.io/v1", kind: "ClusterRole", metadata: { name: HOSTILE_NAME } },
+  {
+    apiVersion: "batch/v1",
+    kind: "Job",
+    metadata: { name: "migrate", annotations: { "argocd.argoproj.io/hook": "PreSync" } },
+    spec: { template: { spec: { restartPolicy: "Never", containers: [{ name: "migrate", image: "web:1" }] } } },
+  },
+  {
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { name: "web" },
+    spec: {
+      selector: { matchLabels: labels },
+      template: {
+        metadata: { labels },
+        spec: { terminationGracePeriodSeconds: 9007199254740993n, containers: [{ name: "web", image: "web:1" }] },
+      },
+    },
+  },
+];
+
+// One story: each test goes on from where the last one left the cluster and the page.
+describe.skipIf(!controlPlaneAvailable)("the page over a real cluster", () => {
+  let cluster, up, browser, page, faults, config, file, beforeDrift;
+
+  const patch = (resource, change, manager = "kubectl-edit") =>
+    cluster.kubectl(["patch", ...resource, "--type=merge", "-p", stringifyJson(change), `--field-manager=${manager}`]);
+  const heading = (name) => page.getByRole("heading", { name }).waitFor();
+  const card = (name) => page.getByRole("article").filter({ hasText: name });
+
+  beforeAll(async () => {
+    [cluster, browser] = await Promise.all([startControlPlane(), launchBrowser()]);
+    const source = join(tempDir("source"), "shop.yaml");
+    writeFileSync(source, MANIFESTS.map((manifest) => stringifyJson(manifest)).join("\n---\n"));
+    await cluster.kubectl(["apply", "--server-side", "--field-manager=deployer", "-f", source]);
+    config = {
+      clusters: [
+        { name: "live", kubeconfig: cluster.viewerKubeconfig },
+        { name: "unreachable", kubeconfig: cluster.kubeconfigFor({ server: `https://127.0.0.1:${await freePort()}` }) },
+      ],
+      applications: [{ name: "shop", clusters: ["*"], namespace: "default", source: { path: source } }],
+      access: { tokens: [{ name: "on-call", sha256: createHash("sha256").update(TOKEN).digest("hex") }] },
+    };
+    file = configFile(config);
+    up = await startUp({ config: file });
+    ({ page, faults } = await openPage(browser, up.url));
+  });
+
+  afterEach(() => expect(faults.splice(0)).toEqual([]));
+  afterAll(async () => {
+    await Promise.all([browser?.close(), up?.stop()]);
+    await cluster?.stop();
+  });
+
+  test("a link asks for a token, refuses a wrong one, and then leads where it pointed", async () => {
+    await page.goto(SHOP);
+    await page.getByLabel("Token").fill("wrong");
+    await page.keyboard.press("Enter");
+    expect(await page.getByRole("alert").textContent()).toContain("did not accept");
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await page.getByLabel("Token").fill(TOKEN);
+    await page.keyboard.press("Enter");
+    await page.getByText("Nothing has drifted").waitFor();
+  });
+
+  test("ignored resources are hidden until asked for", async () => {
+    await page.getByRole("link", { name: "Resources" }).click();
+    await page.getByRole("link", { name: "Deployment default/web" }).waitFor();
+    expect(await page.getByText("migrate").count()).toBe(0);
+    await page.getByLabel("Show ignored").check();
+    await page.getByRole("link", { name: "Job default/migrate" }).waitFor();
+  });
+
+  test("a blind cluster is named, and drift appears without the fleet being read again", async () => {
+    await page.goto("/");
+    await page.getByText(/unreachable has been blind/).waitFor();
+    await page.getByRole("link", { name: /shop on unreachable: Unknown/ }).waitFor();
+    const wholeLists = [];
+    page.on("request", (request) => /\/applications\?limit/.test(request.url()) && wholeLists.push(request.url()));
+    beforeDrift = new Date().toISOString();
+    await patch(["deployment", "web"], {
+      spec: { template: { spec: { terminationGracePeriodSeconds: 9007199254740995n } } },
+    });
+    await page.getByRole("link", { name: "shop on live: Out of sync, 1 modified" }).waitFor();
+    await heading("1 of 2 applications is out of sync");
+    expect(wholeLists).toEqual([]);
+    expect(await accessibilityFaults(page)).toEqual([]);
+  });
+
+  test("the diff says what changed and who changed it, with large integers exact", async () => {
+    await page.getByRole("link", { name: /shop on live/ }).click();
+    expect(await card("web").getByRole("deletion").textContent()).toMatch(/Seconds: 9007199254740993$/);
+    expect(await card("web").getByRole("insertion").textContent()).toMatch(/Seconds: 9007199254740995$/);
+    expect(await card("web").textContent()).toContain("Changed in the cluster by kubectl-edit");
+  });
+
+  test("the copied rule accepts the difference, which is then shown as dismissed", async () => {
+    await card("web").getByRole("button", { name: "Copy rule to accept" }).click();
+    await page.getByText("Copied.").waitFor();
+    [config.rules] = parseYamlDocuments(await page.evaluate(() => navigator.clipboard.readText()), "clipboard");
+    writeFileSync(file, JSON.stringify(config));
+    await page.getByText("Nothing has drifted").waitFor();
+    await page.getByLabel("Show why").check();
+    await page.getByRole("row", { name: /terminationGracePeriodSeconds 9007199254740993 9007199254740995/ }).waitFor();
+  });
+
+  test("history shows the application as it was, and compares two versions", async () => {
+    await page.goto(`${SHOP}/history?show=episodes`);
+    await page.getByText(/^Accepted after/).waitFor();
+    await page.getByRole("link", { name: "See it as it was" }).click();
+    await page.getByText("This is the past").waitFor();
+    await card("web").getByRole("insertion").waitFor();
+
+    await page.getByRole("link", { name: "Deployment default/web" }).click();
+    await heading("1 field changed");
+    await page
+      .getByRole("radio", { name: /Compare from/ })
+      .first()
+      .check();
+    await heading("The two versions are the same");
+
+    await page.goto(`${SHOP}?at=${beforeDrift}`);
+    await page.getByText("Nothing had drifted").waitFor();
+    await page.getByLabel("As it was at").fill("2031-01-01T00:00:01");
+    await page.waitForURL(`${SHOP}?at=2031-01-01T00%3A00%3A01.000Z`);
+  });
+
+  test("hostile names and values stay text in every view, and a secret stays masked", async () => {
+    await patch(
+      ["configmap", "settings"],
+      { data: { motto: `</script>${MARKUP}\u202e${"x".repeat(200_000)}` } },
+      MARKUP,
+    );
+    await patch(["secret", "keys"], { stringData: { key: "second-secret" } });
+    await cluster.kubectl(["delete", "clusterrole", HOSTILE_NAME]);
+    await page.goto(SHOP);
+    await card("ClusterRole").getByText(HOSTILE_NAME).waitFor();
+    expect(await card("settings").getByRole("insertion").textContent()).toContain(`</script>${MARKUP}\\u202exxx`);
+    expect(await card("keys").getByRole("insertion").textContent()).toMatch(/key: \(masked [0-9a-f]{8}\)$/);
+    await page.getByRole("link", { name: HOSTILE_NAME }).click();
+    await heading("Deleted");
+
+    for (const path of [page.url(), SHOP, `${SHOP}/resources`, "/history", "/drift", "/"]) {
+      await page.goto(path);
+      await page.getByText(MARKUP).first().waitFor();
+      await settled(page);
+      expect({ path, images: await page.locator("img").count(), overflow: await overflow(page) }).toEqual({
+        path,
+        images: 0,
+        overflow: 0,
+      });
+    }
+  });
+
+  test("an export carries the token and the filters", async () => {
+    await page.goto("/history?kind=Secret");
+    const download = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Episodes as CSV" }).click();
+    const csv = readFileSync(await (await download).path(), "utf8");
+    expect(csv).toContain("keys");
+    expect(csv).not.toContain("settings");
+  });
+
+  test("it says when it is cut off, catches up by itself, and marks the gap", async () => {
+    await page.goto("/");
+    await page.getByRole("link", { name: "shop on live: Out of sync, 2 modified, 1 missing" }).waitFor();
+    await up.stop();
+    await page.getByText("Reconnecting.").waitFor();
+    await cluster.kubectl(["delete", "configmap", "settings"]);
+    up = await startUp({ config: file, port: up.port, dataDir: up.dataDir });
+    await page.getByRole("link", { name: "shop on live: Out of sync, 1 modified, 2 missing" }).waitFor();
+    expect(await page.getByText("Reconnecting.").count()).toBe(0);
+
+    await page.goto(`${SHOP}/history`);
+    await page
+      .getByText(/live was out of sight for/)
+      .first()
+      .waitFor();
+    await page.getByText("at some time in a gap").first().waitFor();
+    expect(await accessibilityFaults(page)).toEqual([]);
+  });
+
+  test("a revoked token brings back the sign-in form", async () => {
+    config.access.tokens[0].sha256 = "0".repeat(64);
+    writeFileSync(file, JSON.stringify(config));
+    await page.getByText("Your token is no longer accepted").waitFor();
+    await eventually(async () => expect(await page.getByText("settings").count()).toBe(0));
+  });
+});
