@@ -14,7 +14,7 @@ const BUILT = [process.execPath, join(CHECKOUT, "bin/driftline.js")] as const;
 function isolated(env: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv {
   const own = Object.keys(process.env).filter((name) => /^(DRIFTLINE_|NATS_|DATABASE_URL|KUBERNETES_|PG)/.test(name));
   const unset = Object.fromEntries(own.map((name) => [name, undefined]));
-  return { ...unset, KUBECONFIG: "/dev/null/no-kubeconfig", NO_COLOR: "1", ...env };
+  return { ...unset, KUBECONFIG: "/nonexistent/kubeconfig", NO_COLOR: "1", ...env };
 }
 
 /** Runs the built command to its end. */

@@ -36,11 +36,12 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
   {{- end -}}
   {{- $_ := set $config "clusters" (prepend $others $own) -}}
 {{- end -}}
-{{- if eq .Values.mode "hub" -}}
+{{- $access := $config.access | default dict -}}
+{{- /* With authentication and no allowedHosts, query takes any host name. */ -}}
+{{- if and (eq .Values.mode "hub") (or $access.allowedHosts .Values.query.allowUnauthenticated) -}}
   {{- $service := printf "%s-query" (include "driftline.name" .) -}}
   {{- $qualified := printf "%s.%s" $service .Release.Namespace -}}
   {{- $hosts := list $service $qualified (print $qualified ".svc") (print $qualified ".svc.cluster.local") .Values.ingress.host -}}
-  {{- $access := $config.access | default dict -}}
   {{- $_ := set $access "allowedHosts" (concat ($access.allowedHosts | default list) $hosts | compact | uniq) -}}
   {{- $_ := set $config "access" $access -}}
 {{- end -}}

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { NatsSettings } from "@driftline/bus";
@@ -68,6 +68,8 @@ async function startCollectorPart(
   const { plan, folder, teardown } = context;
   const { kubeconfig, demo, logLevel } = plan.options;
   const secretKey = plan.outside.secretKey ?? (await folder.secret("secret-key"));
+  const cacheDir = join(folder.statePath, "cache");
+  await mkdir(cacheDir, { recursive: true, mode: 0o700 });
   const { startCollector } = await import("@driftline/collector");
   const collector = await startCollector({
     ...plan.hooks,
@@ -80,7 +82,7 @@ async function startCollectorPart(
     context: plan.options.context,
     name: "default",
     logger: createLogger("collector", logLevel),
-    cacheDir: join(folder.statePath, "cache"),
+    cacheDir,
   });
   teardown.add("collector", () => collector.stop());
   return collector;
