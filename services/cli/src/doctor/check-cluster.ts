@@ -16,8 +16,8 @@ import {
 } from "@driftline/kube";
 import type { ClusterConfig, Config } from "@driftline/model";
 import { excludesKind, mergeRules } from "@driftline/rules";
-import { counted, messageOf } from "../terminal/words.ts";
-import { type Check, failed, ok, someOf, warning } from "./check.ts";
+import { counted, messageOf, someOf } from "../terminal/words.ts";
+import { type Check, failed, ok, warning } from "./check.ts";
 
 const PROBES_AT_ONCE = 12;
 const PROBE_TIMEOUT_MS = 15_000;
@@ -90,9 +90,7 @@ async function checkRights(
     kinds.map(async (kind) => ({ kind, right: await limit(() => rightTo(client, kind, namespaces)) })),
   );
   const having = (right: Right): string[] =>
-    results
-      .filter((result) => result.right === right)
-      .map(({ kind }) => [kind.plural, kind.group].filter(Boolean).join("."));
+    results.filter((result) => result.right === right).map(({ kind }) => kind.kind);
   const [whole, local, listOnly, none, broken] = [
     having("all"),
     having("namespaces"),
@@ -131,7 +129,7 @@ async function checkRights(
       warning(
         subject,
         `may not list ${someOf(none)}`,
-        `Desired objects of these kinds are Unknown${none.includes("secrets") ? ", and Helm releases are not found" : ""}. ${grant}`,
+        `Desired objects of these kinds are Unknown${none.includes("Secret") ? ", and Helm releases are not found" : ""}. ${grant}`,
       ),
     ),
     ...unless(

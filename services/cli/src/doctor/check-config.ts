@@ -4,8 +4,8 @@ import type { Config } from "@driftline/model";
 import { hasLapsed, listRules } from "@driftline/rules";
 import { toned } from "../terminal/line.ts";
 import { printLines, tell } from "../terminal/output.ts";
-import { counted } from "../terminal/words.ts";
-import { type Check, failed, ok, someOf, warning } from "./check.ts";
+import { counted, someOf } from "../terminal/words.ts";
+import { type Check, failed, ok, warning } from "./check.ts";
 
 export async function runConfigCheck(file: string | undefined): Promise<void> {
   if (file === undefined) throw new Error("there is no ./driftline.yaml; name the file with --config");

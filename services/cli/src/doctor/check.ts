@@ -17,11 +17,3 @@ export function warning(subject: string, detail: string, fix: string): Check {
 export function failed(subject: string, detail: string, fix: string): Check {
   return { subject, result: "failed", detail, fix };
 }
-
-const MOST_NAMED = 8;
-
-/** `a, b, c and 4 more` */
-export function someOf(names: readonly string[]): string {
-  const rest = names.length - MOST_NAMED;
-  return `${names.slice(0, MOST_NAMED).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
-}

@@ -10,9 +10,11 @@ export function applicationLines(report: Report, view: View): Line[] {
   const { name, sync, cluster, problems, warnings } = report;
   const inner = { ...view, width: view.width - 2 };
   const listed = worstFirst(listedResources(report, view), ({ status }) => status);
+  const toldAbove = ({ status, reason }: ResourceVerdict): boolean =>
+    status === "Unknown" && !view.wide && problems.some((problem) => problem.endsWith(reason));
   const blocks = listed.map((resource) => [
     resourceHeading(resource),
-    ...indent(2, resourceDetails(resource, { ...view, width: view.width - 4 })),
+    ...indent(2, toldAbove(resource) ? [] : resourceDetails(resource, { ...view, width: view.width - 4 })),
   ]);
   return [
     [

@@ -29,7 +29,7 @@ export function markdownReport(outcome: Outcome, view: View): string {
       : []),
     ...listSection("Unmanaged objects", unmanaged, MOST_UNMANAGED),
     ...listSection("Unused rules", outcome.unusedRules),
-    ...listSection("What could not be known", blindSpots(outcome, true)),
+    ...listSection("What could not be known", blindSpots(outcome, false)),
   ];
   return `${blocks.join("\n\n")}\n`;
 }

@@ -1,5 +1,5 @@
 import type { ClusterVerdict, Report, SyncStatus, UnmanagedObject } from "@driftline/model";
-import { counted } from "../terminal/words.ts";
+import { counted, someOf } from "../terminal/words.ts";
 
 /** All that one pass found. It is what `diff -o json` prints. */
 export interface Outcome {
@@ -41,16 +41,27 @@ export function describeScope({ applications, clusters }: Outcome): string {
 }
 
 const MOST_CLUSTER_PROBLEMS = 5;
+const FORBIDDEN_KIND = /^(\w+) .*answered 403/;
 
 /** What could not be known, beyond what each application says of itself. */
 export function blindSpots({ clusters, caveats }: Outcome, all: boolean): string[] {
-  const ofClusters = clusters.flatMap(({ name, state, reason, problems }) => {
-    const shown = all ? problems : problems.slice(0, MOST_CLUSTER_PROBLEMS);
-    return [
-      ...(state === "Watching" ? [] : [`Cluster ${name} could not be read${reason === null ? "." : `: ${reason}`}`]),
-      ...shown.map((problem) => `${name}: ${problem}`),
-      ...(shown.length < problems.length ? [`${name}: and ${problems.length - shown.length} more (-o wide)`] : []),
-    ];
-  });
+  const ofClusters = clusters.flatMap(({ name, state, reason, problems }) => [
+    ...(state === "Watching" ? [] : [`Cluster ${name} could not be read${reason === null ? "." : `: ${reason}`}`]),
+    ...(all ? problems : foldProblems(problems)).map((problem) => `${name}: ${problem}`),
+  ]);
   return [...ofClusters, ...caveats];
+}
+
+/** An account with few rights is refused dozens of kinds, all for one cause. */
+function foldProblems(problems: readonly string[]): string[] {
+  const forbidden = problems.flatMap((problem) => FORBIDDEN_KIND.exec(problem)?.[1] ?? []);
+  const others = problems.filter((problem) => !FORBIDDEN_KIND.test(problem));
+  const left = others.length - MOST_CLUSTER_PROBLEMS;
+  return [
+    ...(forbidden.length > 0
+      ? [`this account may not list ${someOf(forbidden)}; \`driftline doctor\` says what to grant`]
+      : []),
+    ...others.slice(0, MOST_CLUSTER_PROBLEMS),
+    ...(left > 0 ? [`and ${left} more (-o wide)`] : []),
+  ];
 }

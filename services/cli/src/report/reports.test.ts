@@ -62,6 +62,15 @@ describe("the text report", () => {
     `);
   });
 
+  it("says once that many kinds are forbidden", () => {
+    const problems = ["Node", "Secret"].map(
+      (kind) => `${kind} (v1) could not be read: the API server answered 403: no`,
+    );
+    expect(renderLines(textReport(outcome({ clusters: [cluster({ problems })] }), VIEW), false)).toContain(
+      "- prod: this account may not list Node, Secret;",
+    );
+  });
+
   it("lists every object when wide", () => {
     const text = renderLines(textReport(FLEET, { ...VIEW, wide: true }), false);
     expect(text).toContain("Derived    Pod shop/web-1  of Deployment shop/web");
