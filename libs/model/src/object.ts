@@ -82,7 +82,8 @@ export function kindKey({ group, kind }: GroupKind): string {
 
 /** A map key for the identity. Kubernetes allows no `/` in any of its parts. */
 export function resourceKey({ group, kind, namespace, name }: ResourceRef): string {
-  return `${group}/${kind}/${namespace}/${name}`;
+  // Joining gives one flat string, where a template would keep a tree of its parts.
+  return [group, kind, namespace, name].join("/");
 }
 
 export function parseResourceKey(key: string): ResourceRef {

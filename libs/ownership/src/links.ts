@@ -11,7 +11,7 @@ import {
 } from "@driftline/model";
 
 /** A child's pointer to its owner. */
-export interface OwnerLink {
+export type OwnerLink = {
   /** The owner's `resourceKey`, or an alias that it answers to. */
   readonly target: string;
   readonly uid?: string;
@@ -20,7 +20,7 @@ export interface OwnerLink {
   /** The `origin` of the rule that made the link, and the one application to which that rule applies. */
   readonly rule?: string;
   readonly application?: string;
-}
+};
 
 export const OWNER_REFERENCE = "its ownerReferences";
 
@@ -207,7 +207,9 @@ export function linksOf(object: KubeObject): OwnerLink[] {
     via: inference.via,
     found: inference.owner(object),
   }));
-  return [...references, ...inferred].flatMap(({ via, found }) => (found ? [{ ...found, via }] : []));
+  return [...references, ...inferred].flatMap(({ via, found }) =>
+    found ? [{ target: found.target, uid: found.uid, via }] : [],
+  );
 }
 
 export function aliasesOf(object: KubeObject): string[] {

@@ -7,7 +7,7 @@ const INSTALLATION_ID = "argocd.argoproj.io/installation-id";
 const TRACKING_ID_PARTS = /^([^:]+):([^/:]*)\/([^/:]+):([^/:]*)\/(.+)$/s;
 
 /** A deploy tool's sign on a live object that it is part of some application. */
-export interface Mark {
+export type Mark = {
   readonly tool: DeployTool;
   /** Argo CD's instance name, `<namespace>/<name>`, or an ApplySet's id. */
   readonly id: string;
@@ -18,7 +18,7 @@ export interface Mark {
   readonly installationId?: string;
   /** The tracking annotation names another object than the one that bears it. */
   readonly namesAnother?: boolean;
-}
+};
 
 export interface MarkKey {
   readonly field: "labels" | "annotations";
@@ -91,15 +91,16 @@ export function marksOf(object: KubeObject, labelKeys: Iterable<string>): Mark[]
 }
 
 /** The marks that count under these settings. Where both of Argo CD's could, the annotation decides. */
-export function marksUnder(marks: readonly Mark[], tracking: Tracking = {}): Mark[] {
+export function marksUnder(marks: readonly Mark[], tracking: Tracking = {}): readonly Mark[] {
   const { method, labelKey = DEFAULT_TRACKING_LABEL, installationId } = tracking;
   const annotated = marks.some((mark) => mark.tool === "argocd" && mark.labelKey === undefined);
   const byLabel = method === undefined ? !annotated : method === "label";
-  return marks.filter((mark) => {
+  const counting = marks.filter((mark) => {
     if (mark.tool !== "argocd") return true;
     if (byLabel) return mark.labelKey === labelKey;
     return mark.labelKey === undefined && (!installationId || mark.installationId === installationId);
   });
+  return counting.length === marks.length ? marks : counting;
 }
 
 /**

@@ -4,11 +4,11 @@ import { MultiMap } from "./multi-map.ts";
 /** Longer chains of owners are not followed, which bounds the work for one object. */
 const MAX_DEPTH = 32;
 
-export interface GraphNode {
+export type GraphNode = {
   readonly uid?: string;
   readonly links: readonly OwnerLink[];
   readonly aliases: readonly string[];
-}
+};
 
 export interface Ownership {
   /** The owner's `resourceKey`. */

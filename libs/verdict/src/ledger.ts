@@ -7,7 +7,7 @@ import {
   type ResourceVerdict,
 } from "@driftline/model";
 import { Tally } from "@driftline/ownership";
-import { type Packed, pack, unpack } from "./packed.ts";
+import { type Packed, pack, trimmed, unpack } from "./packed.ts";
 
 export interface Judgement {
   /** Absent if a rule excludes the resource. */
@@ -16,10 +16,25 @@ export interface Judgement {
   readonly matchedRules: readonly string[];
 }
 
+/** What the totals count of a resource is kept beside its packed verdict. */
 interface Entry {
-  readonly status?: ResourceStatus;
-  readonly verdict?: Packed<ResourceVerdict>;
+  readonly verdict: Packed<ResourceVerdict> | undefined;
+  readonly status: ResourceStatus | undefined;
+  readonly hidden: boolean;
+  readonly problem: string | undefined;
+  readonly warnings: readonly string[];
   readonly matchedRules: readonly string[];
+}
+
+function entryOf({ verdict, matchedRules }: Judgement): Entry {
+  return {
+    verdict: verdict && pack(verdict),
+    status: verdict?.status,
+    hidden: verdict?.hidden ?? false,
+    problem: verdict?.status === "Unknown" ? verdict.reason : undefined,
+    warnings: trimmed(verdict?.warnings ?? []),
+    matchedRules: trimmed(matchedRules),
+  };
 }
 
 export interface LedgerChanges {
@@ -61,17 +76,11 @@ export class Ledger {
   /** `undefined` says that the resource is no part of the application. */
   record(key: string, judgement: Judgement | undefined): void {
     const previous = this.#entries.get(key);
-    const verdict = judgement?.verdict;
-    const packed = verdict && pack(verdict);
-    this.#countRules(previous?.matchedRules, -1);
-    this.#countRules(judgement?.matchedRules, 1);
-    if (packed !== previous?.verdict) {
-      if (previous?.verdict !== undefined) this.#count(unpack(previous.verdict), -1);
-      if (verdict) this.#count(verdict, 1);
-      this.#changed.set(key, verdict);
-    }
-    if (judgement)
-      this.#entries.set(key, { status: verdict?.status, verdict: packed, matchedRules: judgement.matchedRules });
+    const entry = judgement && entryOf(judgement);
+    if (previous) this.#count(previous, -1);
+    if (entry) this.#count(entry, 1);
+    if (entry?.verdict !== previous?.verdict) this.#changed.set(key, judgement?.verdict);
+    if (entry) this.#entries.set(key, entry);
     else this.#entries.delete(key);
   }
 
@@ -85,14 +94,11 @@ export class Ledger {
     };
   }
 
-  #count({ status, hidden, reason, warnings = [] }: ResourceVerdict, step: number): void {
-    if (!hidden) this.#counts[status] += step;
-    if (status === "Unknown") this.problems.add(reason, step);
+  #count({ status, hidden, problem, warnings, matchedRules }: Entry, step: number): void {
+    if (status && !hidden) this.#counts[status] += step;
+    if (problem !== undefined) this.problems.add(problem, step);
     for (const warning of warnings) this.warnings.add(warning, step);
-  }
-
-  #countRules(origins: readonly string[] = [], step: number): void {
-    for (const origin of origins) {
+    for (const origin of matchedRules) {
       this.ruleUse.add(origin, step);
       this.#clusterRuleUse.add(origin, step);
     }

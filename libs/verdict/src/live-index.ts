@@ -1,5 +1,11 @@
-import { isDeepStrictEqual } from "node:util";
-import { type KubeObject, type OwnershipRule, parseResourceKey, type ResourceRef, resourceKey } from "@driftline/model";
+import {
+  jsonEqual,
+  type KubeObject,
+  type OwnershipRule,
+  parseResourceKey,
+  type ResourceRef,
+  resourceKey,
+} from "@driftline/model";
 import {
   aliasesOf,
   claimOf,
@@ -14,6 +20,7 @@ import {
   scaleTargetOf,
 } from "@driftline/ownership";
 import { describeRule, type Jq, ruledOwners } from "@driftline/rules";
+import { trimmed } from "./packed.ts";
 
 /** The rules that change how objects are indexed. */
 export interface IndexSettings {
@@ -76,10 +83,10 @@ export class LiveIndex {
     const ruled = this.#ruledLinks(key, object);
     const node = object && {
       uid: object.metadata.uid,
-      links: [...linksOf(object), ...ruled],
-      aliases: aliasesOf(object),
+      links: trimmed([...linksOf(object), ...ruled]),
+      aliases: trimmed(aliasesOf(object)),
     };
-    if (isDeepStrictEqual(node, this.graph.get(key)) && isDeepStrictEqual(marks, this.marks(key))) {
+    if (jsonEqual(node, this.graph.get(key)) && jsonEqual(marks, this.marks(key))) {
       return { moved: [], scaled };
     }
 
@@ -87,7 +94,7 @@ export class LiveIndex {
     this.graph.set(key, node);
     for (const mark of this.marks(key)) this.#bearers.delete(claimOf(mark), key);
     for (const mark of marks) this.#bearers.add(claimOf(mark), key);
-    if (marks.length > 0) this.#marks.set(key, marks);
+    if (marks.length > 0) this.#marks.set(key, trimmed(marks));
     else this.#marks.delete(key);
     return { moved: [...before, ...this.graph.treeOf(key)], scaled };
   }

@@ -32,7 +32,7 @@ export class LiveStore {
     const stored = this.#objects.get(key) ?? [];
     const packed = pack(body);
     const others = stored.filter((held) => held.version !== version);
-    this.#objects.set(key, [...others, { version, body: packed, epoch }]);
+    this.#objects.set(key, others.concat({ version, body: packed, epoch }));
     this.#latest = { packed, body };
   }
 

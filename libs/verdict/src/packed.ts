@@ -2,8 +2,10 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { parseJson, stringifyJson } from "@driftline/model";
 
 /** Compressing costs time, and pays only on what is long. */
-const PLAIN_UP_TO = 4_096;
+const PLAIN_UP_TO = 512;
 const DEFLATED = "\0";
+/** Output chunks this small come from Node's pool of buffers, which halves the cost of a call. */
+const ZLIB = { level: 1, chunkSize: 4_000 };
 
 declare const contents: unique symbol;
 
@@ -12,10 +14,17 @@ export type Packed<T> = string & { readonly [contents]?: T };
 
 export function pack<T extends object>(value: T): Packed<T> {
   const text = stringifyJson(value);
-  return text.length <= PLAIN_UP_TO ? text : DEFLATED + deflateRawSync(text, { level: 1 }).toString("latin1");
+  return text.length <= PLAIN_UP_TO ? text : DEFLATED + deflateRawSync(text, ZLIB).toString("latin1");
 }
 
 export function unpack<T extends object>(packed: Packed<T>): T {
-  const text = packed.startsWith(DEFLATED) ? inflateRawSync(Buffer.from(packed.slice(1), "latin1")).toString() : packed;
-  return parseJson(text) as T;
+  const isPlain = !packed.startsWith(DEFLATED);
+  return parseJson(isPlain ? packed : inflateRawSync(Buffer.from(packed, "latin1").subarray(1), ZLIB).toString()) as T;
+}
+
+const NONE: readonly never[] = [];
+
+/** The list with no room to grow. One built by `filter` or `push` has room for 16 more, which adds up over a fleet. */
+export function trimmed<T>(list: readonly T[]): readonly T[] {
+  return list.length === 0 ? NONE : list.slice();
 }

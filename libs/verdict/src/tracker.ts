@@ -1,7 +1,8 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { writerOf } from "@driftline/diff";
 import {
   type Finding,
+  jsonEqual,
   type KubeObject,
   parseResourceKey,
   type Snapshot,
@@ -9,7 +10,7 @@ import {
   type UnmanagedResource,
 } from "@driftline/model";
 import type { LiveBody } from "./live-store.ts";
-import { type Packed, unpack } from "./packed.ts";
+import { type Packed, trimmed, unpack } from "./packed.ts";
 
 /** Its controller counts it up after each edit of a Deployment, which would put every edit in history twice. */
 const ROLLOUT_COUNTER = "deployment.kubernetes.io/revision";
@@ -26,11 +27,11 @@ export interface Sighting {
   readonly relisted: boolean;
 }
 
-interface Stated {
+type Stated = {
   readonly hash: string | undefined;
   readonly applications: readonly string[];
   readonly maker: string | undefined;
-}
+};
 
 /** Says when a desired, extraneous or unmanaged object changes, which is what history keeps snapshots of. */
 export class Tracker {
@@ -63,8 +64,8 @@ export class Tracker {
     }
 
     const snapshot = object ? snapshotOf(object) : null;
-    const next = { hash: snapshot?.hash, applications, maker: unmanaged?.manager };
-    if (stated && stringifyJson(stated) === stringifyJson(next)) return [];
+    const next = { hash: snapshot?.hash, applications: trimmed(applications), maker: unmanaged?.manager };
+    if (jsonEqual(stated, next)) return [];
     this.#stated.set(key, next);
     const manager = object && writerOf(earlier ? unpack(earlier).object : undefined, object);
     const appeared = earlier === null;
@@ -84,5 +85,5 @@ function snapshotOf({ apiVersion, kind, metadata, ...content }: KubeObject): Sna
   const { [ROLLOUT_COUNTER]: _counter, ...others } = all ?? {};
   const annotations = Object.keys(others).length > 0 ? others : undefined;
   const json = stringifyJson({ apiVersion, kind, metadata: { ...lasting, annotations }, ...content });
-  return { hash: createHash("sha256").update(json).digest("base64url"), json };
+  return { hash: hash("sha256", json, "base64url"), json };
 }
