@@ -4,6 +4,7 @@ import { ApiError, ConnectionError, KubeconfigError } from "./errors.ts";
 import { LineSplitter } from "./lines.ts";
 import { currentVersion } from "./list.ts";
 import { type Collection, collectionPath, typedObject } from "./resource.ts";
+import { gistOf, StatusSieve } from "./status-sieve.ts";
 
 /** etcd stores 1.5 MiB by default, which can be six times that as JSON. */
 const MAX_EVENT_BYTES = 64 * 2 ** 20;
@@ -22,6 +23,8 @@ const DEFAULT_TIMING: WatchTiming = { renewMs: 90_000, graceMs: 10_000, minLifeM
 export interface Watcher {
   readonly signal: AbortSignal;
   readonly timing?: WatchTiming | undefined;
+  /** Events that change only the status may then be left out. */
+  readonly ignoresStatus?: boolean;
   seen(object: KubeObject): void;
   gone(object: KubeObject): void;
   /** The server has accepted a watch. */
@@ -45,6 +48,7 @@ export class WatchLost extends Error {
 interface Position {
   version: string;
   heardAt: number;
+  readonly sieve: StatusSieve;
 }
 
 /**
@@ -58,7 +62,7 @@ export async function watch(
   watcher: Watcher,
 ): Promise<never> {
   const { signal, timing = DEFAULT_TIMING } = watcher;
-  const position: Position = { version: from, heardAt: Date.now() };
+  const position: Position = { version: from, heardAt: Date.now(), sieve: new StatusSieve() };
   try {
     for (;;) {
       const { version } = position;
@@ -134,11 +138,17 @@ async function watchOnce(
 
 function deliver(line: string, collection: Collection, position: Position, watcher: Watcher): void {
   if (line === "") return;
+  const gist = watcher.ignoresStatus ? gistOf(line) : undefined;
+  if (gist && position.sieve.repeats(gist)) {
+    position.version = gist.resourceVersion;
+    return;
+  }
   const { type, object } = parseEvent(line);
   if (type === "ERROR") throw ApiError.from(object);
   if (type !== "BOOKMARK") {
     const typed = typedObject(object, collection);
     if (!typed) throw new ConnectionError("the watch sent an event with no object");
+    position.sieve.delivered(typed, gist);
     if (type === "DELETED") watcher.gone(typed);
     else watcher.seen(typed);
   }

@@ -1,5 +1,5 @@
 import { isJsonArray, isJsonObject, type Json, type JsonObject, textAt } from "@driftline/model";
-import { type Digest, hideEncoded, hideWhole } from "./digest.ts";
+import { type Digest, hideEncoded, hideLeaves, hideWhole } from "./digest.ts";
 import { namesCredential } from "./names.ts";
 import { mapItems, mapValues } from "./rewrite.ts";
 import { hideSecret, isSecret } from "./secret.ts";
@@ -13,29 +13,35 @@ const COPYING_ANNOTATION =
 /** A manifest as JSON or YAML, anything gzipped or zipped into base64, or a recorded command with a literal. */
 const COPYING_VALUE = /\bapiVersion\\*"?\s*:|"(?:data|stringData|env)\\*"\s*:|^(?:H4sI|UEsDB)|--from-literal/;
 
-/** Hides what needs no rule, at any depth: a template or a policy may hold a whole Secret, and any kind a Pod spec. */
-export function hideByDefault(value: Json, digest: Digest): Json {
-  if (isJsonArray(value)) return mapItems(value, (item) => hideByDefault(item, digest));
+/** Hides what needs no rule. */
+export function hideByDefault(object: JsonObject, digest: Digest): Json {
+  if (!isSecret(object)) return hideWithin(object, digest);
+  return mapValues(hideSecret(object, digest), (field, key) =>
+    key === "metadata" ? hideWithin(field, digest) : field,
+  );
+}
+
+/** At any depth: a template or a policy may hold a whole Secret, and any kind a Pod spec. */
+function hideWithin(value: Json, digest: Digest): Json {
+  if (isJsonArray(value)) return mapItems(value, (item) => hideWithin(item, digest));
   if (!isJsonObject(value)) return value;
-  if (isSecret(value)) {
-    const secret = hideSecret(value, digest);
-    return mapValues(secret, (field, key) => (key === "metadata" ? hideByDefault(field, digest) : field));
-  }
   const isConfigMap = value.kind === "ConfigMap";
   return mapValues(value, (field, key) => {
+    // Only these two, since most nested objects of that kind are references to a Secret.
+    if (value.kind === "Secret" && (key === "data" || key === "stringData")) return hideLeaves(field, digest);
     if (typeof field !== "object" || field === null || key === "managedFields") return field;
     if (key === "annotations" && isJsonObject(field)) return hideCopies(field, digest);
     if (isConfigMap && isJsonObject(field) && (key === "data" || key === "binaryData")) {
       return hideSettings(field, value, key === "data" ? hideWhole : hideEncoded, digest);
     }
-    const inner = hideByDefault(field, digest);
+    const inner = hideWithin(field, digest);
     return ENVIRONMENT_FIELD.test(key) ? hideVariables(inner, digest) : inner;
   });
 }
 
 function hideCopies(annotations: JsonObject, digest: Digest): JsonObject {
   return mapValues(annotations, (value, key) => {
-    if (typeof value !== "string") return hideByDefault(value, digest);
+    if (typeof value !== "string") return hideWithin(value, digest);
     return COPYING_ANNOTATION.test(key) || COPYING_VALUE.test(value) ? digest(value) : value;
   });
 }

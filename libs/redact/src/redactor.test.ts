@@ -112,6 +112,12 @@ describe("a Secret", () => {
     );
   });
 
+  it("is not confused with a reference to one", () => {
+    const reference = { apiVersion: "v1", kind: "Secret", name: "s", uid: "u" };
+    const referring = widget({ from: reference }, { ownerReferences: [reference] });
+    expect(desired(referring)).toEqual(referring);
+  });
+
   it("is not confused with a custom resource of that name", () => {
     const custom = { ...widget({ description: "kept" }), kind: "Secret" };
     expect(desired(custom)).toEqual(custom);

@@ -17,6 +17,11 @@ export class Scope {
     return this.#controller.signal;
   }
 
+  /** The task's failure closes the scope, with that as the reason. */
+  spawn(task: Promise<void>): void {
+    task.catch((error: unknown) => this.close(error));
+  }
+
   close(reason?: unknown): void {
     this.#parent?.removeEventListener("abort", this.#follow);
     this.#controller.abort(reason);

@@ -19,18 +19,22 @@ const settings = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "setti
 
 function file(content) {
   const path = join(tempDir(), "file.json");
-  writeFileSync(path, JSON.stringify(content));
+  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
   return path;
 }
 
 function auditFlags(port) {
-  const rules = [{ level: "Request", namespaces: ["audited"] }];
+  const rules = [
+    { level: "Request", resources: [{ resources: ["secrets"] }] },
+    { level: "Request", verbs: ["delete"] },
+    { level: "Metadata" },
+  ].map((rule) => ({ ...rule, namespaces: ["audited"] }));
   const webhook = {
     "current-context": "hook",
     clusters: [
       { name: "hook", cluster: { server: `https://127.0.0.1:${port}${AUDIT_PATH}`, "insecure-skip-tls-verify": true } },
     ],
-    users: [{ name: "hook", user: { token: AUDIT_TOKEN } }],
+    users: [{ name: "hook", user: { tokenFile: file(AUDIT_TOKEN) } }],
     contexts: [{ name: "hook", context: { cluster: "hook", user: "hook" } }],
   };
   return [
@@ -177,12 +181,17 @@ describe.skipIf(!controlPlaneAvailable)("a collector", () => {
     );
   });
 
+  const tokenOf = (name) => ({
+    authorization: `Bearer ${createHmac("sha256", AUDIT_TOKEN).update(name).digest("hex")}`,
+  });
   const signed = (secret) => ({
     "x-hub-signature-256": `sha256=${createHmac("sha256", secret).update("{}").digest("hex")}`,
   });
   it.each([
     ["no token", 401, AUDIT_PATH, "{}", {}],
     ["a wrong token", 401, AUDIT_PATH, "{}", { authorization: "Bearer wrong" }],
+    ["the cluster's own token", 200, AUDIT_PATH, "[]", tokenOf(CLUSTER)],
+    ["another cluster's token", 401, AUDIT_PATH, "[]", tokenOf("other")],
     ["another cluster", 404, "/hooks/audit/other", "{}", undefined],
     ["a broken name", 400, "/hooks/audit/%zz", "{}", undefined],
     ["what is not JSON", 400, AUDIT_PATH, '{"auditID":', undefined],

@@ -1,11 +1,4 @@
-import {
-  type ApplicationFact,
-  type GroupKind,
-  type GroupVersionKind,
-  joinApiVersion,
-  kindKey,
-  refOf,
-} from "@driftline/model";
+import { type ApplicationFact, type GroupKind, type GroupVersionKind, joinApiVersion, kindKey } from "@driftline/model";
 import {
   ApplicationSources,
   DISCOVERY_KINDS,
@@ -141,8 +134,9 @@ export class ApplicationProducers {
   /** What to give the cluster's live producer, so that applications are discovered from its watches. */
   listenerFor(cluster: string): LiveListener {
     return {
-      seen: (object) => isDiscoveryKind(refOf(object)) && this.#sources.observe(cluster, object),
-      gone: (resource) => isDiscoveryKind(resource) && this.#sources.forget(cluster, resource),
+      hears: isDiscoveryKind,
+      seen: (object) => this.#sources.observe(cluster, object),
+      gone: (resource) => this.#sources.forget(cluster, resource),
     };
   }
 

@@ -65,7 +65,10 @@ export class Replay {
       const scene = scenes.findLast(({ recordedAt }) => recordedAt <= (time ?? "")) ?? scenes[0];
       return scene && this.#playedAt.get(scene);
     };
-    const managedFields = metadata.managedFields?.map((entry) => ({ ...entry, time: retime(entry.time) }));
+    const managedFields = metadata.managedFields?.map((entry) => ({
+      ...entry,
+      time: entry.time && retime(entry.time),
+    }));
     return {
       ...object,
       metadata: { ...metadata, creationTimestamp: retime(metadata.creationTimestamp), managedFields },

@@ -1,3 +1,4 @@
+import { createHmac } from "node:crypto";
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import type { AuditedWrite, ServedKind } from "@driftline/model";
 import { describeError, type Logger } from "@driftline/service";
@@ -47,9 +48,13 @@ export function hookHandler(options: HookOptions): (request: IncomingMessage, re
     const path = request.url?.split("?")[0] ?? "";
     const cluster = /^\/hooks\/audit\/(.+)$/.exec(path)?.[1];
     if (cluster !== undefined && auditToken) {
-      if (!hasBearerToken(request, auditToken)) throw new Refusal(401, "the bearer token is missing or wrong");
+      const name = decode(cluster);
+      // A cluster that is given its own token cannot speak for the others.
+      const tokens = [auditToken, createHmac("sha256", auditToken).update(name).digest("hex")];
+      if (!tokens.some((token) => hasBearerToken(request, token)))
+        throw new Refusal(401, "the bearer token is missing or wrong");
       requirePost(request);
-      return inTurn("audit", () => takeAudit(request, decode(cluster), options));
+      return inTurn("audit", () => takeAudit(request, name, options));
     }
     if (path !== "/hooks/git" || !pushSecret) throw new Refusal(404, "there is no such hook, or its secret is not set");
     requirePost(request);

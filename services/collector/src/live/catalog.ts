@@ -7,17 +7,18 @@ import {
   type KubeClient,
 } from "@driftline/kube";
 import { type GroupKind, type GroupVersionKind, kindKey, type LiveFact } from "@driftline/model";
+import { NOISY_GROUPS } from "./unwatched.ts";
 
 /** The kinds that a cluster serves. */
 export class Catalog {
   readonly kinds: readonly DiscoveredKind[];
-  readonly failedGroups: Discovery["failedGroups"];
+  readonly #failedGroups: Discovery["failedGroups"];
   readonly #byKind: ReadonlyMap<string, DiscoveredKind>;
   readonly #byPlural: ReadonlyMap<string, DiscoveredKind>;
 
   constructor({ kinds, failedGroups }: Discovery = { kinds: [], failedGroups: [] }) {
     this.kinds = kinds;
-    this.failedGroups = failedGroups;
+    this.#failedGroups = failedGroups;
     this.#byKind = new Map(kinds.map((kind) => [kindKey(kind), kind]));
     this.#byPlural = new Map(kinds.map((kind) => [`${kind.group}/${kind.plural}`, kind]));
   }
@@ -37,7 +38,8 @@ export class Catalog {
 
   toFact(): LiveFact {
     const kinds = this.kinds.map(({ verbs: _verbs, ...served }) => served);
-    return { kind: "kinds-discovered", kinds, failedGroups: this.failedGroups };
+    const failedGroups = this.#failedGroups.filter(({ group }) => !NOISY_GROUPS.has(group));
+    return { kind: "kinds-discovered", kinds, failedGroups };
   }
 
   /**

@@ -5,7 +5,8 @@ import { Inventory, typeKey, type Voice } from "./inventory.ts";
 /** Hears a cluster's live state unredacted, for what discovers applications in it. */
 export interface LiveListener {
   described?(version: string | null, catalog: Catalog): void;
-  /** Each write, be it only of the status, at the kind's preferred version. */
+  hears?(type: GroupKind): boolean;
+  /** For the kinds that it hears: each write, be it only of the status, at the kind's preferred version. */
   seen?(object: KubeObject): void;
   gone?(resource: ResourceRef): void;
   /** Every kind has been listed, but for these. Until it resolves, versions can still be asked for in time. */
@@ -56,13 +57,13 @@ export class ClusterState {
   /** Returns whether it was news. */
   seen(inventory: Inventory, object: KubeObject): boolean {
     const isNews = inventory.seen(object);
-    if (this.catalog.prefers(inventory.type)) this.#listener.seen?.(object);
+    if (this.#isHeard(inventory)) this.#listener.seen?.(object);
     return isNews;
   }
 
   gone(inventory: Inventory, resource: ResourceRef): void {
     inventory.gone(resource);
-    if (this.catalog.prefers(inventory.type)) this.#listener.gone?.(resource);
+    if (this.#isHeard(inventory)) this.#listener.gone?.(resource);
   }
 
   /** For a version that is no longer watched. */
@@ -79,6 +80,10 @@ export class ClusterState {
     this.#said.set(subject, text);
     this.#voice.producer.say(fact);
     return true;
+  }
+
+  #isHeard({ type }: Inventory): boolean {
+    return (this.#listener.hears?.(type) ?? false) && this.catalog.prefers(type);
   }
 
   /** For a new epoch. */

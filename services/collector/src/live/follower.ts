@@ -1,9 +1,7 @@
 import {
-  type Collection,
   hasStatus,
   type KubeClient,
   type Limiter,
-  listPages,
   messageOf,
   WatchLost,
   type WatchTiming,
@@ -15,15 +13,18 @@ import type { Producer } from "../producer.ts";
 import { type Deferred, deferred, Scope } from "../scope.ts";
 import type { ClusterState } from "./cluster-state.ts";
 import { type Inventory, typeKey } from "./inventory.ts";
+import { type Listing, listWhereAllowed, mayListMore } from "./listing.ts";
 import type { Sight } from "./sight.ts";
 
 /** A kind is called unreadable after so many failures in a row on a cluster that is otherwise well. */
 const PATIENCE = 3;
 /** A watch that lasted so long wipes out the failures before it. */
 const STEADY_MS = 10_000;
+/** One kind whose server hangs, as on a dead conversion webhook, holds up the first verdicts for this long. */
+const STALL_MS = 15_000;
 const RETRY = { initialMs: 400, maxMs: 60_000 };
 /** How often an account that may read some namespaces only is tried on the others. */
-const RIGHTS_RECHECK_MS = 120_000;
+const RIGHTS_RECHECK_MS = 60_000;
 
 /** What a follower needs of the connection that it is part of. */
 export interface FollowerHost {
@@ -36,6 +37,7 @@ export interface FollowerHost {
   readonly timing?: WatchTiming | undefined;
   readonly listSlot: Limiter;
   fallbackNamespaces(): readonly string[];
+  needsStatus(type: GroupVersionKind): boolean;
   seen(inventory: Inventory, object: KubeObject): void;
   /** Resolves when the kind's schema has been stated, or is not to be had. */
   schemaOf(type: GroupVersionKind): Promise<void>;
@@ -44,26 +46,20 @@ export interface FollowerHost {
   rediscover(): void;
 }
 
-interface Listing {
-  /** Absent if the whole cluster was listed. */
-  readonly namespaces?: readonly string[];
-  readonly positions: readonly (readonly [Collection, string])[];
-}
-
 /** Keeps one inventory true: it lists, watches, and lists again when the watch is lost. */
 export class Follower {
   readonly inventory: Inventory;
-  readonly #served: ServedKind;
+  readonly served: ServedKind;
   readonly #host: FollowerHost;
   readonly #key: string;
   readonly #first: Deferred = deferred();
   #status: "new" | "listed" | "unreadable" = "new";
   #failures = 0;
-  #isRestricted = false;
+  #isPartial = false;
   #attempt: Scope | undefined;
 
   constructor(served: ServedKind, inventory: Inventory, host: FollowerHost) {
-    this.#served = served;
+    this.served = served;
     this.inventory = inventory;
     this.#host = host;
     this.#key = typeKey(inventory.type);
@@ -78,9 +74,9 @@ export class Follower {
     return this.#status;
   }
 
-  /** Whether it was refused the whole cluster. */
+  /** Whether some or all of the kind could not be read. */
   get isRestricted(): boolean {
-    return this.#isRestricted;
+    return this.#isPartial || this.#status === "unreadable";
   }
 
   /** Lists again now. A new schema changes what the server returns, with no event and no new resourceVersion. */
@@ -106,9 +102,12 @@ export class Follower {
           this.#failures = 0;
           backoff.reset();
         }
-        if (await this.#failed(error, signal)) await sleep(backoff.next(), signal);
+        if (await this.#failed(error, signal)) {
+          this.#attempt = new Scope(signal);
+          await sleep(backoff.next(), this.#attempt.signal);
+        }
       } finally {
-        attempt.close();
+        this.#attempt.close();
       }
     }
     this.#first.resolve();
@@ -116,54 +115,39 @@ export class Follower {
 
   async #list(signal: AbortSignal): Promise<Listing> {
     signal.throwIfAborted();
-    const census = this.inventory.census();
-    const read = async (namespace?: string): Promise<readonly [Collection, string]> => {
-      const collection = { ...this.inventory.type, plural: this.#served.plural, namespace };
-      let version = "";
-      for await (const { objects, resourceVersion } of listPages(this.#host.client, collection, signal)) {
-        signal.throwIfAborted();
+    const { inventory, served } = this;
+    const host = this.#host;
+    const census = inventory.census();
+    const stalled = setTimeout(() => {
+      if (this.#status === "new" && !signal.aborted) this.#giveUp(`its list got no answer within ${STALL_MS / 1000} s`);
+    }, STALL_MS);
+    const listing = await listWhereAllowed({
+      ...{ client: host.client, collection: { ...inventory.type, plural: served.plural }, signal },
+      fallbackNamespaces: served.namespaced ? host.fallbackNamespaces() : [],
+      onPage: (objects) => {
+        clearTimeout(stalled);
         for (const object of objects) {
           census.found(object);
-          this.#host.seen(this.inventory, object);
+          host.seen(inventory, object);
         }
-        version = resourceVersion;
-        await this.#host.producer.pace();
-      }
-      return [collection, version];
-    };
-    const listing = await this.#readWhereAllowed(read);
+        return host.producer.pace();
+      },
+    }).finally(() => clearTimeout(stalled));
     signal.throwIfAborted();
-    for (const resource of census.missing(listing.namespaces)) this.#host.state.gone(this.inventory, resource);
+    this.#isPartial = listing.namespaces !== undefined;
+    for (const resource of census.missing(listing.namespaces)) host.state.gone(inventory, resource);
     return listing;
   }
 
-  async #readWhereAllowed(read: (namespace?: string) => Promise<readonly [Collection, string]>): Promise<Listing> {
-    try {
-      this.#isRestricted = false;
-      return { positions: [await read()] };
-    } catch (refusal) {
-      if (!hasStatus(refusal, 403) || !this.#served.namespaced) throw refusal;
-      this.#isRestricted = true;
-      const positions = [];
-      for (const namespace of this.#host.fallbackNamespaces()) {
-        try {
-          positions.push(await read(namespace));
-        } catch (error) {
-          if (!hasStatus(error, 403)) throw error;
-        }
-      }
-      if (positions.length === 0) throw refusal;
-      return { positions, namespaces: positions.map(([{ namespace = "" }]) => namespace) };
-    }
-  }
-
-  async #follow({ positions, namespaces }: Listing, signal: AbortSignal): Promise<void> {
+  async #follow(listing: Listing, signal: AbortSignal): Promise<void> {
+    const { positions, namespaces } = listing;
     const host = this.#host;
     const watches = (host.follows ? positions : []).map(([collection, version]) => {
       const opened = deferred();
       const ended = watch(host.client, collection, version, {
         signal,
         timing: host.timing,
+        ignoresStatus: !host.needsStatus(this.inventory.type),
         seen: (object) => host.seen(this.inventory, object),
         gone: (object) => host.state.gone(this.inventory, refOf(object)),
         opened: opened.resolve,
@@ -177,7 +161,12 @@ export class Follower {
     await Promise.race([lost, Promise.all([this.#status === "new" && host.schemaOf(this.inventory.type), ...proofs])]);
     signal.throwIfAborted();
     this.#settle("listed", { kind: "kind-listed", type: this.inventory.type, ...(namespaces && { namespaces }) });
-    if (host.follows) await (namespaces ? Promise.race([lost, sleep(RIGHTS_RECHECK_MS, signal)]) : lost);
+    if (host.follows) await (namespaces ? Promise.race([lost, this.#untilRightsGrow(listing, signal)]) : lost);
+  }
+
+  async #untilRightsGrow(listing: Listing, signal: AbortSignal): Promise<void> {
+    do await sleep(RIGHTS_RECHECK_MS, signal);
+    while (!signal.aborted && !(await mayListMore(this.#host.client, listing, signal)));
   }
 
   /** Returns whether to wait before the next try. */
@@ -196,8 +185,13 @@ export class Follower {
     if (this.#status !== "unreadable") await this.#host.checkCluster();
     if (signal.aborted) return false;
     const isFinal = this.#status === "new" && hasStatus(cause, 403, 405);
-    if (isFinal || this.#failures >= PATIENCE) this.#settle("unreadable", { kind: "kind-unreadable", type, reason });
+    if (isFinal || this.#failures >= PATIENCE) this.#giveUp(reason);
     return this.#host.follows || this.#status === "new";
+  }
+
+  /** The other kinds are judged without it, while it is still being tried. */
+  #giveUp(reason: string): void {
+    this.#settle("unreadable", { kind: "kind-unreadable", type: this.inventory.type, reason });
   }
 
   #settle(status: "listed" | "unreadable", fact: LiveFact): void {

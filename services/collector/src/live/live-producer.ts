@@ -60,7 +60,7 @@ export class LiveProducer {
   }
 
   tally(): Tally {
-    const statuses = this.#session?.followers.map(({ status }) => status) ?? [];
+    const statuses = this.#session?.followers.all().map(({ status }) => status) ?? [];
     return {
       objects: this.#context.state.inventories.reduce((count, { size }) => count + size, 0),
       kinds: statuses.length,

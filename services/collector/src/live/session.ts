@@ -1,18 +1,12 @@
-import { fetchVersion, isReady, type KubeClient, limiter, type WatchTiming } from "@driftline/kube";
-import {
-  type GroupKind,
-  type GroupVersionKind,
-  type KubeObject,
-  kindKey,
-  type ServedKind,
-  textAt,
-} from "@driftline/model";
+import { fetchVersion, isReady, type KubeClient, limiter, messageOf, type WatchTiming } from "@driftline/kube";
+import { type GroupKind, type GroupVersionKind, type KubeObject, kindKey, textAt } from "@driftline/model";
 import { sleep, untilAborted } from "@driftline/service";
 import type { Cluster } from "../clusters.ts";
 import type { Producer } from "../producer.ts";
 import { Scope } from "../scope.ts";
 import type { ClusterState, LiveListener } from "./cluster-state.ts";
-import { Follower, type FollowerHost } from "./follower.ts";
+import type { FollowerHost } from "./follower.ts";
+import { Followers, type Watched } from "./followers.ts";
 import { type Inventory, typeKey, type Voice } from "./inventory.ts";
 import { RefreshSchedule } from "./refresh-schedule.ts";
 import type { Schemas } from "./schemas.ts";
@@ -42,11 +36,6 @@ export interface SessionContext {
   cluster(): Cluster;
 }
 
-interface Running {
-  readonly follower: Follower;
-  readonly scope: Scope;
-}
-
 /** One unbroken stretch of contact with a cluster: it discovers kinds, and keeps a follower on each. */
 export class Session implements FollowerHost {
   readonly client: KubeClient;
@@ -55,6 +44,7 @@ export class Session implements FollowerHost {
   readonly state: ClusterState;
   readonly follows: boolean;
   readonly timing: WatchTiming | undefined;
+  readonly followers: Followers;
   readonly listSlot = limiter(LIST_CONCURRENCY);
   /** When the cluster last answered. */
   reachedAt = Date.now();
@@ -62,8 +52,7 @@ export class Session implements FollowerHost {
   readonly #scope: Scope;
   readonly #schedule: RefreshSchedule;
   readonly #oneAtATime = limiter(1);
-  readonly #running = new Map<string, Running>();
-  readonly #redefined = new Set<string>();
+  #redefined = new Set<string>();
   #schemaSync: Promise<void> = Promise.resolve();
   #beganReady = false;
   #isListed = false;
@@ -72,23 +61,18 @@ export class Session implements FollowerHost {
     this.#context = context;
     this.#scope = new Scope(signal);
     this.#schedule = new RefreshSchedule(this.#scope.signal);
-    ({
-      client: this.client,
-      sight: this.sight,
-      state: this.state,
-      follows: this.follows,
-      timing: this.timing,
-    } = context);
+    this.followers = new Followers(this, this.#scope);
+    this.client = context.client;
+    this.sight = context.sight;
+    this.state = context.state;
+    this.follows = context.follows;
+    this.timing = context.timing;
     this.producer = context.voice.producer;
   }
 
   /** Whether it got as far as listing every kind. */
   get isListed(): boolean {
     return this.#isListed;
-  }
-
-  get followers(): readonly Follower[] {
-    return [...this.#running.values()].map(({ follower }) => follower);
   }
 
   /** Throws the cause when the cluster is lost or the signal is aborted. In one-pass mode it returns once all is listed. */
@@ -108,13 +92,18 @@ export class Session implements FollowerHost {
     return this.#context.cluster().namespaces;
   }
 
+  needsStatus(type: GroupVersionKind): boolean {
+    return DEFINING_KINDS.has(type.kind) || (this.#context.listener.hears?.(type) ?? false);
+  }
+
   seen(inventory: Inventory, object: KubeObject): void {
     const isNews = this.state.seen(inventory, object);
-    if (!DEFINING_KINDS.has(object.kind) || this.#running.get(typeKey(inventory.type))?.follower.status !== "listed")
-      return;
-    const [group = "", kind = ""] = [textAt(object, ["spec", "group"]), textAt(object, ["spec", "names", "kind"])];
+    if (!DEFINING_KINDS.has(object.kind)) return;
+    const defined = kindDefinedBy(object);
+    const isKnown = defined === undefined || this.state.catalog.find(defined) !== undefined;
+    if (isKnown && this.followers.of(inventory.type)?.status !== "listed") return;
     // The server is about to close the kind's watches, at a version from which no watch can go on.
-    if (isNews && this.state.catalog.find({ group, kind })) this.#redefined.add(kindKey({ group, kind }));
+    if (defined && isKnown && isNews) this.#redefined.add(kindKey(defined));
     this.rediscover();
   }
 
@@ -138,7 +127,7 @@ export class Session implements FollowerHost {
 
   /** For when there are other namespaces to try. */
   retryRefused(): void {
-    for (const follower of this.followers) if (follower.isRestricted) follower.relist();
+    for (const follower of this.followers.all()) if (follower.isRestricted) follower.relist();
   }
 
   async #stateAll(insistsOnReady: boolean): Promise<void> {
@@ -146,35 +135,36 @@ export class Session implements FollowerHost {
     await this.#probe();
     this.#beganReady = await isReady(this.client, signal);
     if (insistsOnReady && !this.#beganReady) throw new NotReadyError();
-    if (this.follows)
-      this.#repeat(
-        () => sleep(PROBE_INTERVAL_MS, signal),
-        () => this.#probe(),
-      );
+    this.#scope.spawn(this.#keepProbing());
     await this.#refresh();
-    if (this.follows)
-      this.#repeat(
-        () => this.#schedule.next(),
-        () => this.#refresh(),
-      );
-    await this.#allSettled();
-    await this.#context.listener.listed?.(this.#unreadableKinds());
+    if (this.follows) this.#scope.spawn(this.#keepRefreshing());
+    await this.followers.allSettled();
+    await this.#context.listener.listed?.(this.followers.unreadKinds());
     // The applications that were read meanwhile may name other versions.
-    if (this.#typesToWatch().some(([, type]) => !this.#running.has(typeKey(type)))) await this.#refresh();
-    await this.#allSettled();
+    if (this.#toWatch().some(({ type }) => !this.followers.of(type))) await this.#refresh();
+    await this.followers.allSettled();
     this.#isListed = true;
     this.sight.listedAll();
   }
 
-  async #allSettled(): Promise<void> {
-    await Promise.all(this.followers.map(({ settled }) => settled));
-    this.#scope.signal.throwIfAborted();
+  async #keepProbing(): Promise<void> {
+    for (;;) {
+      await sleep(PROBE_INTERVAL_MS, this.#scope.signal);
+      await this.#probe();
+    }
   }
 
-  #unreadableKinds(): GroupKind[] {
-    return this.state.catalog.kinds.filter(({ group, kind, versions: [version = ""] }) => {
-      return this.#running.get(typeKey({ group, version, kind }))?.follower.status !== "listed";
-    });
+  /** While the cluster is well, a failure to discover is no reason to give up the watches. */
+  async #keepRefreshing(): Promise<void> {
+    const { signal } = this.#scope;
+    for (await this.#schedule.next(); !signal.aborted; await this.#schedule.next()) {
+      await this.#refresh().catch(async (error: unknown) => {
+        await this.checkCluster();
+        this.#context.voice.warn(`cannot look for new kinds: ${messageOf(error)}`);
+        await sleep(PROBE_INTERVAL_MS, signal);
+        this.rediscover();
+      });
+    }
   }
 
   /** Silence on a watch proves nothing, so the server is asked. */
@@ -192,23 +182,19 @@ export class Session implements FollowerHost {
     return this.#oneAtATime(async () => {
       const { signal } = this.#scope;
       const { state, schemas, listener } = this.#context;
+      const redefined = this.#redefined;
+      this.#redefined = new Set();
       const catalog = await state.catalog.refreshed(this.client, signal);
       signal.throwIfAborted();
       state.catalog = catalog;
       if (state.sayIfNews("kinds", catalog.toFact()) && this.#isListed) this.rediscover();
       listener.described?.(state.version, catalog);
 
-      const toWatch = this.#typesToWatch();
-      const signatures = this.followers.map(
-        (follower) => [follower, schemas.signatureOf(follower.inventory.type)] as const,
-      );
-      const redefined = new Set(this.#redefined);
-      this.#redefined.clear();
-      this.#schemaSync = schemas.sync(
-        toWatch.map(([, type]) => type),
-        signal,
-      );
-      this.#follow(toWatch);
+      const watched = this.#toWatch();
+      const signatures = new Map(this.followers.all().map((each) => [each, schemas.signatureOf(each.inventory.type)]));
+      const types = watched.map(({ type }) => type);
+      this.#schemaSync = schemas.sync(types, signal);
+      this.followers.keepOnly(watched);
       await this.#schemaSync;
       for (const [follower, before] of signatures) {
         const { type } = follower.inventory;
@@ -218,54 +204,20 @@ export class Session implements FollowerHost {
   }
 
   /** It also says which kinds are left alone. */
-  #typesToWatch(): (readonly [ServedKind, GroupVersionKind])[] {
+  #toWatch(): Watched[] {
     return this.state.catalog.kinds.flatMap((served) => {
       const types = this.state.versionsToWatch(served);
       const reason = reasonNotToWatch(served, this.#context.voice.policy);
-      if (reason === undefined) return types.map((type) => [served, type] as const);
-      for (const type of types)
+      if (reason === undefined) return types.map((type) => ({ served, type }));
+      for (const type of types) {
         this.state.sayIfNews(typeKey(type), { kind: "kind-unreadable", type, reason, unwatched: true });
+      }
       return [];
     });
   }
+}
 
-  #follow(toWatch: readonly (readonly [ServedKind, GroupVersionKind])[]): void {
-    for (const [served, type] of toWatch.filter(([, type]) => !this.#running.has(typeKey(type)))) {
-      const running = {
-        follower: new Follower(served, this.state.inventoryOf(type), this),
-        scope: new Scope(this.#scope.signal),
-      };
-      this.#running.set(typeKey(type), running);
-      this.#spawn(running.follower.run(running.scope.signal));
-    }
-    const kept = new Set(toWatch.map(([, type]) => typeKey(type)));
-    for (const inventory of this.state.inventories) {
-      if (!kept.has(typeKey(inventory.type))) this.#spawn(this.#retire(inventory));
-    }
-  }
-
-  /** Its objects go once the versions that succeed it have been listed, so that none seems deleted in between. */
-  async #retire(inventory: Inventory): Promise<void> {
-    const key = typeKey(inventory.type);
-    this.#running.get(key)?.scope.close();
-    this.#running.delete(key);
-    this.sight.regain(key);
-    const successors = this.state
-      .versionsToWatch(inventory.type)
-      .flatMap((type) => this.#running.get(typeKey(type)) ?? []);
-    if (successors.length > 0) await Promise.all(successors.map(({ follower }) => follower.settled));
-    if (!this.#scope.signal.aborted && !this.#running.has(key)) this.state.drop(inventory);
-  }
-
-  #repeat(wait: () => Promise<void>, step: () => Promise<void>): void {
-    const loop = async (): Promise<void> => {
-      for (await wait(); !this.#scope.signal.aborted; await wait()) await step();
-    };
-    this.#spawn(loop());
-  }
-
-  /** The failure of any task ends the session. */
-  #spawn(task: Promise<void>): void {
-    task.catch((error: unknown) => this.#scope.close(error));
-  }
+function kindDefinedBy(object: KubeObject): GroupKind | undefined {
+  const kind = textAt(object, ["spec", "names", "kind"]);
+  return kind === undefined ? undefined : { group: textAt(object, ["spec", "group"]) ?? "", kind };
 }

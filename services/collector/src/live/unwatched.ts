@@ -9,7 +9,7 @@ const NOISY_KINDS = new Set([
   "coordination.k8s.io/Lease",
   "coordination.k8s.io/LeaseCandidate",
 ]);
-const NOISY_GROUPS = new Set(["metrics.k8s.io", "custom.metrics.k8s.io", "external.metrics.k8s.io"]);
+export const NOISY_GROUPS = new Set(["metrics.k8s.io", "custom.metrics.k8s.io", "external.metrics.k8s.io"]);
 
 /** Why a served kind is left alone, if it is. */
 export function reasonNotToWatch(kind: DiscoveredKind, policy: Policy): string | undefined {
