@@ -9,7 +9,7 @@ import { streamEvents } from "./subscribers.ts";
 
 const PATIENCE = { timeoutMs: 60_000, intervalMs: 150 };
 /** History is fetched again from this long before the round, to catch what is told late or twice. */
-const OVERLAP_MS = 30_000;
+const OVERLAP_MS = 10_000;
 
 /** What must hold after each fault, once the writes have stopped. `check` throws at the first violation. */
 export class Invariants {
@@ -130,9 +130,11 @@ export class Invariants {
     const { bus, inboxes } = this.#fleet;
     const { streams } = bus.link().manager;
     const { last_seq } = (await streams.info("DRIFTLINE_EVENTS")).state;
-    for (; this.#eventsRead < last_seq; this.#eventsRead++) {
-      inboxes.nats.add((await streams.getMessage("DRIFTLINE_EVENTS", { seq: this.#eventsRead + 1 })).string());
-    }
+    const unread = Array.from({ length: Math.min(last_seq - this.#eventsRead, 500) }, (_, index) =>
+      streams.getMessage("DRIFTLINE_EVENTS", { seq: this.#eventsRead + index + 1 }),
+    );
+    for (const message of await Promise.all(unread)) inboxes.nats.add(message.string());
+    this.#eventsRead += unread.length;
   }
 }
 

@@ -44,7 +44,7 @@ export async function* streamEvents(server: string, after: number, signal: Abort
   request.on("error", () => {});
   try {
     const [response] = (await once(request, "response")) as [IncomingMessage];
-    const lines = createInterface({ input: response });
+    const lines = createInterface({ input: response }).on("error", () => {});
     response.on("error", () => {}).on("close", () => lines.close());
     for await (const line of lines) if (line.startsWith("data: ")) yield line.slice("data: ".length);
   } finally {

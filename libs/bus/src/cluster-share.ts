@@ -12,6 +12,8 @@ import { subjects, tokenOf } from "./subjects.ts";
 export type ClusterWork = (token: string, signal: AbortSignal) => Promise<void>;
 
 const SURVEY_INTERVAL_MS = 1_000;
+/** With every cluster in hand there is no lease to wait for, and a new cluster announces itself. */
+const LONE_SURVEY_INTERVAL_MS = 4_000;
 
 /**
  * This reconciler's share of the clusters. Each reconciler counts the clusters and the living reconcilers, takes free
@@ -64,13 +66,14 @@ export class ClusterShare {
 
   async #run(): Promise<void> {
     for (;;) {
-      await this.#bus.persist("sharing out the clusters", this.#stopping.signal, () => this.#survey());
+      const clusters = await this.#bus.persist("sharing out the clusters", this.#stopping.signal, () => this.#survey());
       this.#surveyed = true;
-      await this.#wakeup.wait(SURVEY_INTERVAL_MS);
+      const atRest = clusters.size > 0 && this.#terms.size === clusters.size && !this.#logFilling;
+      await this.#wakeup.wait(atRest ? LONE_SURVEY_INTERVAL_MS : SURVEY_INTERVAL_MS);
     }
   }
 
-  async #survey(): Promise<void> {
+  async #survey(): Promise<ReadonlySet<string>> {
     const bus = this.#bus;
     const mentioned = this.#mentioned;
     this.#mentioned = new Set();
@@ -86,9 +89,10 @@ export class ClusterShare {
 
     for (const { end } of [...this.#terms.values()].slice(share)) end.abort();
     for (const token of clusters) {
-      if (this.#terms.size >= share || this.#stopping.signal.aborted) return;
+      if (this.#terms.size >= share || this.#stopping.signal.aborted) break;
       if (!this.#terms.has(token)) await this.#tryToTake(token);
     }
+    return clusters;
   }
 
   async #countReconcilers(): Promise<number> {

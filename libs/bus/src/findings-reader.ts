@@ -5,7 +5,7 @@ import { setAside } from "./dead-letters.ts";
 import { Assembler, asRecords, decodeFrame, isAfter, type Mark } from "./frame.ts";
 import { type Leadership, lead } from "./leader.ts";
 import { isFilling, purgeBefore } from "./retention.ts";
-import { STREAMS } from "./streams.ts";
+import { MAX_MESSAGE_BYTES, STREAMS } from "./streams.ts";
 import { subjects, tokenOf } from "./subjects.ts";
 import { type Stored, Tail } from "./tail.ts";
 
@@ -33,6 +33,8 @@ export interface FindingsStore {
 }
 
 const UPKEEP_INTERVAL_MS = 1_000;
+/** How full the log is gets checked this often, or sooner once it may have grown by a whole message. */
+const MEASURE_INTERVAL_MS = 5_000;
 const PURGE_INTERVAL_MS = 30_000;
 const TRANSACTION_FINDINGS = 2_000;
 
@@ -68,6 +70,8 @@ class FindingsReader {
   readonly #places = new Map<string, Place>();
   #upkeptAt = performance.now();
   #purgedAt = performance.now();
+  #measuredAt = performance.now();
+  #unmeasuredBytes = 0;
 
   constructor(bus: Bus, store: FindingsStore, marks: ReadonlyMap<string, Mark>) {
     this.#bus = bus;
@@ -80,6 +84,7 @@ class FindingsReader {
     let batches: FindingsBatch[] = [];
     let count = 0;
     for (const message of messages) {
+      this.#unmeasuredBytes += message.data.length;
       try {
         const batch = this.#admit(message);
         if (batch !== undefined) batches.push(batch);
@@ -104,12 +109,19 @@ class FindingsReader {
     }
     const unpurged = [...this.#places].filter(([, place]) => place.read > place.kept);
     if (unpurged.length === 0) return;
-    if (now - this.#purgedAt < PURGE_INTERVAL_MS && !(await isFilling(this.#bus, STREAMS.findings))) return;
+    if (now - this.#purgedAt < PURGE_INTERVAL_MS && !(await this.#isFilling(now))) return;
     this.#purgedAt = now;
     for (const [cluster, place] of unpurged) {
       if (!(await purgeBefore(this.#bus, STREAMS.findings, subjects.findings(tokenOf(cluster)), place.read))) return;
       place.kept = place.read;
     }
+  }
+
+  async #isFilling(now: number): Promise<boolean> {
+    if (now - this.#measuredAt < MEASURE_INTERVAL_MS && this.#unmeasuredBytes < MAX_MESSAGE_BYTES) return false;
+    this.#measuredAt = now;
+    this.#unmeasuredBytes = 0;
+    return isFilling(this.#bus, STREAMS.findings);
   }
 
   #admit({ subject, sequence, data }: Stored): FindingsBatch | undefined {

@@ -12,11 +12,13 @@ import { type Finding, LIVE_PRODUCER, stringifyJson } from "@driftline/model";
 import type { Jq } from "@driftline/rules";
 import { Judge } from "./judge.ts";
 import type { Metrics } from "./metrics.ts";
+import type { Turns } from "./turns.ts";
 
 export interface Surroundings {
   readonly bus: Bus;
   readonly jq: Jq;
   readonly metrics: Metrics;
+  readonly turns: Turns;
   readonly logFilling: () => boolean;
 }
 
@@ -78,6 +80,8 @@ class Partition {
 
   async step(): Promise<void> {
     for (const delivery of await this.#reader.read(TICK_MS)) {
+      const turn = this.#surroundings.turns.take();
+      if (turn !== undefined) await turn;
       const judge = this.#judgeOf(
         delivery.cluster,
         delivery.kind === "hole" ? undefined : delivery.observations[0]?.at,

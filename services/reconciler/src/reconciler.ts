@@ -3,6 +3,7 @@ import { loadJq } from "@driftline/rules";
 import type { Logger, Registry, RunningService } from "@driftline/service";
 import { createMetrics } from "./metrics.ts";
 import { reconcileCluster } from "./partition.ts";
+import { Turns } from "./turns.ts";
 
 export interface ReconcilerOptions {
   readonly nats: NatsSettings;
@@ -14,9 +15,10 @@ export interface ReconcilerOptions {
 export async function startReconciler({ nats, logger, registry }: ReconcilerOptions): Promise<RunningService> {
   const jq = await loadJq();
   const metrics = createMetrics(registry);
+  const turns = new Turns();
   const bus = new Bus({ settings: nats, logger, registry, role: "reconciler" });
   const share: ClusterShare = new ClusterShare(bus, (token, signal) =>
-    reconcileCluster({ bus, jq, metrics, logFilling: () => share.logFilling }, token, signal),
+    reconcileCluster({ bus, jq, metrics, turns, logFilling: () => share.logFilling }, token, signal),
   );
   return {
     ready: () => share.ready,
