@@ -79,28 +79,26 @@ function serveApi(app: FastifyInstance, parts: ServerParts): void {
   const { db, gate, feed, streams } = parts;
   for (const route of ROUTES) {
     const url = API_ROOT + route.path.replace(/\{(\w+)\}/g, ":$1");
-    app.get(
-      url,
-      { exposeHeadRoute: route.mediaTypes.length === 1 && route.mediaTypes[0] === "application/json" },
-      async (request, reply) => {
-        const viewer = await gate.admit(request);
-        if (!parts.hasSchema())
-          throw new Refusal(503, "It is waiting for the database and its schema.", { retryAfterSeconds: 1 });
-        const exchange = {
-          request,
-          reply,
-          db,
-          gate,
-          feed,
-          streams,
-          viewer,
-          now: Date.now(),
-          retentionMs: parts.retentionMs(),
-        };
-        const answer = await route.serve(exchange);
-        return answer === undefined ? reply : reply.type(JSON_TYPE).send(stringifyJson(answer));
-      },
-    );
+    // The answer to a HEAD is that of a GET with its body dropped, which for a stream could take for ever.
+    const exposeHeadRoute = route.mediaTypes.every((type) => type === "application/json");
+    app.get(url, { exposeHeadRoute }, async (request, reply) => {
+      const viewer = await gate.admit(request);
+      if (!parts.hasSchema())
+        throw new Refusal(503, "It is waiting for the database and its schema.", { retryAfterSeconds: 1 });
+      const exchange = {
+        request,
+        reply,
+        db,
+        gate,
+        feed,
+        streams,
+        viewer,
+        now: Date.now(),
+        retentionMs: parts.retentionMs(),
+      };
+      const answer = await route.serve(exchange);
+      return answer === undefined ? reply : reply.type(JSON_TYPE).send(stringifyJson(answer));
+    });
   }
   app.get(API_ROOT + SESSION.path, (request) => sessionOf(request, parts));
 }
