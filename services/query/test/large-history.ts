@@ -20,6 +20,7 @@ export async function growHistory(recorder, { clusters, applications, entries })
     await sql`select indexname, indexdef from pg_indexes where tablename in ('entries', 'changes', 'episodes') and indexname not like '%pkey'`;
   await sql.unsafe(`
     ${indexes.map(({ indexname }) => `drop index ${indexname};`).join("")}
+    set maintenance_work_mem = '256MB';
     create temporary view copies as select n * ${shift}::bigint as ids, n * ${step}::bigint as back from generate_series(${copies}, 1, -1) n;
     insert into entries
     select day.* from copies, lateral (

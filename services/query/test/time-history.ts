@@ -5,7 +5,7 @@ import { configWith, serve, token } from "./service.ts";
 
 const ROUNDS = 20;
 const entries = Number(process.argv[2] ?? 5_000_000);
-const [postgres, nats] = await Promise.all([startPostgres(), startNats()]);
+const [postgres, nats] = await Promise.all([startPostgres({ settings: { max_wal_size: "8GB" } }), startNats()]);
 try {
   const tokens = [token("all"), token("team", { applications: ["app-1?"] })];
   const service = await serve({ databaseUrl: postgres.url, nats: { url: nats.url }, config: configWith({ tokens }) });

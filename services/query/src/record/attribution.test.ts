@@ -11,6 +11,12 @@ const write = (user, at, more = {}) => ({
   ...more,
 });
 const removal = { manager: undefined };
+const finalized = (goneAt) => [
+  change(0, { terminating: true, ...removal }),
+  change(20, { terminating: true, ...removal }),
+  change(goneAt, { change: "deleted", ...removal }),
+];
+const deletion = [write("ann", 0, { verb: "delete" }), write("controller", 20)];
 
 test.each([
   ["one write fits", [change(0)], [write("ann", 0)], ["ann"]],
@@ -42,12 +48,9 @@ test.each([
     [write("ann", 0, { verb: "deletecollection" })],
     ["ann"],
   ],
-  [
-    "finalizers hold a deletion up",
-    [change(0, { terminating: true, ...removal })],
-    [write("controller", 20)],
-    [undefined],
-  ],
+  ["finalizers hold a deletion up", finalized(20_000), deletion, ["ann", "controller", "ann"]],
+  ["finalizers hold it up for long", finalized(40_000), deletion, ["ann", "controller", undefined]],
+  ["only the finalizer's write is known", finalized(100), deletion.slice(1), [undefined, "controller", undefined]],
   ["it was found after a gap", [change(0, { gap: 1 })], [write("ann", 0)], [undefined]],
   ["it was only first seen", [change(0, { change: "observed" })], [write("ann", 0)], [undefined]],
 ])("%s", (_, changes, writes, users) => {

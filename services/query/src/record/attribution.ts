@@ -5,8 +5,10 @@ import type { ObjectStatement } from "./entry.ts";
 const SKEW_MS = 2_000;
 /** How long after a write its change may be seen. */
 const LAG_MS = 5_000;
-/** A change is judged by its writes, their other changes, and those changes' writes: this far to either side. */
-export const REACH_MS = 3 * (SKEW_MS + LAG_MS);
+/** How long after it was asked for a deletion is still joined to the request. */
+const FINALIZING_MS = 30_000;
+/** A change is judged by its request, its writes, their other changes and those changes' writes: this far away. */
+export const REACH_MS = FINALIZING_MS + 3 * (SKEW_MS + LAG_MS);
 /** Among more writes than this, nothing is sure. */
 const CROWD = 100;
 
@@ -28,6 +30,25 @@ const VERBS: Readonly<Record<ObjectStatement["change"], readonly AuditedWrite["v
  * sets alone, so not on which of them arrived first. The changes are in order.
  */
 export function attribute(changes: readonly SeenChange[], audited: readonly AuditedWrite[]): Map<number, string> {
+  // Finalizers split a deletion in two: the request marks the object, and it goes later with no request of its own.
+  const direct: SeenChange[] = [];
+  const requests = new Map<SeenChange, SeenChange>();
+  let request: SeenChange | undefined;
+  for (const change of changes) {
+    if (request !== undefined && change.change === "deleted") requests.set(change, request);
+    else direct.push(change.terminating && request === undefined ? { ...change, change: "deleted" } : change);
+    if (change.change !== "observed") request = change.terminating ? (request ?? change) : undefined;
+  }
+
+  const users = matchWrites(direct, audited);
+  for (const [{ version, at, gap }, request] of requests) {
+    const user = users.get(request.version);
+    if (user !== undefined && gap === undefined && at - request.at <= FINALIZING_MS) users.set(version, user);
+  }
+  return users;
+}
+
+function matchWrites(changes: readonly SeenChange[], audited: readonly AuditedWrite[]): Map<number, string> {
   const writesFor = new Map<SeenChange, AuditedWrite[]>(changes.map((change) => [change, []]));
   const changesFor = new Map<AuditedWrite, SeenChange[]>();
   for (const write of audited) {
@@ -58,8 +79,8 @@ function couldHaveMade({ verb, subresource, manager }: AuditedWrite, change: See
   if (change.gap !== undefined || !VERBS[change.change].includes(verb)) return false;
   if (change.change === "deleted") return true;
   if (change.manager !== undefined) return manager === change.manager;
-  // A removal leaves no manager to compare. Nor does the mark that a deletion puts on an object with finalizers.
-  return !change.terminating && (!subresource || subresource === "scale");
+  // The removal of a field leaves no manager to compare.
+  return !subresource || subresource === "scale";
 }
 
 function soleUser(writes: readonly AuditedWrite[]): string | undefined {
