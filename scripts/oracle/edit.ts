@@ -1,4 +1,4 @@
-import { type Json, jsonEqual, type KubeObject, type Path, valueAt } from "@driftline/model";
+import { itemsAt, type Json, jsonEqual, type KubeObject, type Path, valueAt } from "@driftline/model";
 import type { Deployed } from "./deploy.ts";
 import { PERSON, type Subject, write } from "./subject.ts";
 import { isScalar, pathsIn, withValue } from "./tree.ts";
@@ -47,7 +47,9 @@ function propose({ generator, random, stored }: Subject, { desired, live }: Depl
   if (kind === "remove") return { kind, path };
   const before = valueAt(live, path);
   const value = typeof before === "boolean" ? !before : generator.valueFor(path);
-  return jsonEqual(value, before) ? undefined : { kind, path, value };
+  // An item that repeats another would leave open which of the two is the new one.
+  const taken = [before, ...itemsAt(live, path.slice(0, -1))];
+  return taken.some((other) => jsonEqual(value, other)) ? undefined : { kind, path, value };
 }
 
 function holdsScalar(value: Json | undefined): boolean {

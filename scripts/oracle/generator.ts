@@ -45,6 +45,8 @@ const QUANTITIES: readonly Json[] = [
   "+3",
   "1500k",
 ];
+/** Stored in init containers, and dropped from the others unless a feature gate is on. */
+const GATED_IN_PLACES = new Set(["Container.restartPolicy"]);
 const RESOURCES = ["cpu", "memory", "ephemeral-storage"];
 const ZEROS: { readonly [type: string]: Json } = {
   string: "",
@@ -79,7 +81,7 @@ export class Generator {
   insertion(object: Json, mayBeZero: (id: string) => boolean): Insertion | undefined {
     const random = this.#random;
     const { id, fields } = random.pick(random.pick(this.#byDepth));
-    const isZero = mayBeZero(id) && random.percent(25);
+    const isZero = mayBeZero(id) && !GATED_IN_PLACES.has(id) && random.percent(25);
     let [slot, path, rest]: [Slot, Path, readonly string[]] = [this.#root, [], fields];
     for (let value: Json | undefined = object; value !== undefined; value = valueAt(object, path)) {
       const [field, ...after] = rest;

@@ -81,6 +81,9 @@ const VALUES: readonly (readonly [RegExp, Hint])[] = [
   [/^ObjectFieldSelector\.apiVersion$/, oneOf("v1")],
   [/^(RoleRef|Subject)\.apiGroup$/, oneOf("rbac.authorization.k8s.io")],
   [/atchLabelKeys$/, oneOf("example.com/deployed", "unset")],
+  [/OnPodConditionsPattern\.status$/, oneOf("True", "False")],
+  [/^JSONSchemaProps\.(items|additionalProperties)$/, oneOf({ type: "string", nullable: false, required: [] })],
+
   [/^ParamKind\.apiVersion$/, oneOf("v1")],
   [/\.parameterNotFoundAction$/, oneOf("Allow", "Deny")],
   [/^FlowDistinguisherMethod\.type$/, oneOf("ByUser", "ByNamespace")],
@@ -181,6 +184,16 @@ export function companionsOf(type: string, field: string | undefined): JsonObjec
     case "PodAffinityTerm.matchLabelKeys":
     case "PodAffinityTerm.mismatchLabelKeys":
       return { labelSelector: { matchLabels: { app: "oracle" } } };
+    case "RollingUpdateDaemonSet.maxSurge":
+      return { maxUnavailable: 0 };
+    case "JSONSchemaProps.items":
+      return { type: "array" };
+    case "JSONSchemaProps.additionalProperties":
+    case "JSONSchemaProps.properties":
+      return { type: "object" };
+    case "JSONSchemaProps.default":
+    case "JSONSchemaProps.enum":
+      return { type: "string" };
     case "CustomResourceConversion.webhook":
       return { strategy: "Webhook" };
   }

@@ -201,6 +201,15 @@ test("an empty value in a map may come back as null, but may not be gone", () =>
   expect(drifts(judge(secret({ key: "" }), secret({})))).toEqual(["removed /data/key"]);
 });
 
+test("an export that was applied or made again repeats what the cluster added, and declares none of it", () => {
+  const service = (spec, annotations) => object("v1", "Service", { spec }, { annotations });
+  const exported = service({ clusterIP: "10.0.0.7" }, { balancer: "lb-1" });
+  const cloud = owner("cloud", "Update", ["metadata", "annotations", "balancer"]);
+  const recreator = owner("kubectl-replace", "Update", ["spec", "clusterIP"]);
+  expect(drifts(judge(service({}), ownedBy(exported, cloud), helm(exported)))).toEqual([]);
+  expect(drifts(judge(service({}), ownedBy(exported, cloud, recreator)))).toEqual([]);
+});
+
 test("a subtree of defaults, or of one controller's, is dismissed once", () => {
   const strategy = { type: "RollingUpdate", rollingUpdate: { maxSurge: "25%", maxUnavailable: "25%" } };
   const deployment = (spec) => object("apps/v1", "Deployment", { spec });

@@ -39,7 +39,8 @@ export function excuseUndeclared(place: Place, evidence: Evidence): Excuse | und
     if (marker !== undefined && isAt(place, marker)) return MARKER;
   }
   const supply = SUPPLIED.get(field.id);
-  return supply?.fits(place.live ?? null, evidence.live) && !wasAskedFor(place, evidence) ? supply.excuse : undefined;
+  if (supply === undefined || !supply.fits(place, evidence.live)) return undefined;
+  return wasAskedFor(place, supply.immutable === true, evidence) ? undefined : supply.excuse;
 }
 
 export function isMark({ parent, step }: Place, { marks }: Evidence): boolean {
@@ -56,8 +57,10 @@ function isScale(place: Place, { ownership }: Evidence): boolean {
   return typeof place.live === "number" && ownership.at(place).some(({ writer }) => writer.subresource === "scale");
 }
 
-/** A node port, say, that somebody chose. */
-function wasAskedFor(place: Place, { ownership, deployed }: Evidence): boolean {
-  const named = ownership.at(place).filter(({ inherited }) => !inherited);
-  return deployed?.has(place) === true || heldBy(named, "person") || heldBy(sendersOf(place, named), "deployer");
+/** A node port, say, that somebody chose. What an applied export merely repeated has no owner. */
+function wasAskedFor(place: Place, immutable: boolean, { ownership, deployed }: Evidence): boolean {
+  const claims = ownership.at(place);
+  const named = claims.filter(({ inherited }) => !inherited);
+  if (deployed?.has(place) && (claims.length > 0 || !ownership.tracked)) return true;
+  return (heldBy(named, "person") && !immutable) || heldBy(sendersOf(place, named), "deployer");
 }

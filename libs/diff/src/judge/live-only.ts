@@ -39,14 +39,20 @@ export function judgeLiveOnly(place: Place, claims: readonly Claim[], evidence: 
   if (!sent && record?.applierAloneHolds(claims) && !record.has(place)) return ON_APPLY;
 
   if (heldBy(claims, "person")) return place.desired === undefined ? BY_PERSON : ZERO_CHANGED;
-  const byController = heldBy(claims, "controller");
-  if (deployed?.has(place) && (!byController || deployed.agreesWith(place, "live"))) return DROPPED;
-  if (heldBy(claims, "deployer")) return sent || !mayBeUnknownDefault(place, evidence) ? DROPPED : NO_SCHEMA;
-  if (byController) return place.desired === undefined ? BY_CONTROLLER : FILLED;
-  return evidence.ownership.tracked && claims.length === 0 ? UNOWNED : judgeWithoutOwners(place);
+  if (heldBy(claims, "deployer")) {
+    return sent || deployed?.has(place) || !mayBeUnknownDefault(place, evidence) ? DROPPED : NO_SCHEMA;
+  }
+  // From here the record counts only where ownership is blind: an applied export repeats what others had added.
+  if (heldBy(claims, "controller")) {
+    if (claims.every(({ inherited }) => inherited) && deployed?.has(place) && deployed.agreesWith(place, "live"))
+      return DROPPED;
+    return place.desired === undefined ? BY_CONTROLLER : FILLED;
+  }
+  return evidence.ownership.tracked && claims.length === 0 ? UNOWNED : judgeWithoutOwners(place, evidence);
 }
 
-function judgeWithoutOwners(place: Place): Ruling {
+function judgeWithoutOwners(place: Place, { deployed }: Evidence): Ruling {
+  if (deployed?.has(place)) return DROPPED;
   if (place.step === "caBundle") return INJECTED_BUNDLE;
   if (place.desired !== undefined) return ZERO_CHANGED;
   // Webhooks and operators fill in the fields of custom resources, also within atomic values.

@@ -2,12 +2,15 @@
  * Values that Kubernetes puts into an object and that no default predicts. Mostly nobody owns them, which excuses them
  * anyway. This table speaks where ownership cannot: in an atomic list, and in an object without managedFields.
  */
-import { getOwn, type Json, jsonEqual, type KubeObject, textAt, valueAt } from "@driftline/model";
+import { itemsAt, type KubeObject, textAt, valueAt } from "@driftline/model";
 import { dismiss, type Excuse } from "../judge/ruling.ts";
+import type { Place } from "../place.ts";
 
 interface Supply {
   readonly excuse: Excuse;
-  readonly fits: (value: Json, root: KubeObject) => boolean;
+  readonly fits: (place: Place, root: KubeObject) => boolean;
+  /** It cannot be edited, so a person who owns it made the object again from an export, and chose nothing. */
+  readonly immutable?: boolean;
 }
 
 const ALLOCATED = dismiss("default", "The server allocated it.");
@@ -21,7 +24,7 @@ const always = (excuse: Excuse): Supply => ({ excuse, fits: () => true });
 const inKind = (kind: string, excuse: Excuse): Supply => ({ excuse, fits: (_, root) => root.kind === kind });
 const named = (pattern: RegExp, excuse: Excuse): Supply => ({
   excuse,
-  fits: (value) => pattern.test(textAt(value, ["name"]) ?? ""),
+  fits: ({ live }) => pattern.test(textAt(live, ["name"]) ?? ""),
 });
 
 const TOKEN_VOLUME = named(/(^kube-api-access|-token)-[a-z0-9]{5}$/, ADMITTED);
@@ -29,29 +32,37 @@ const ACCOUNT_SECRET = named(/-(token|dockercfg)-[a-z0-9]{5}$/, ISSUED);
 const KUBERNETES_FINALIZER =
   /^(foregroundDeletion|orphan|(service\.)?kubernetes\.io\/.+|(networking|resource)\.k8s\.io\/.+)$/;
 
-function isStandardToleration(value: Json, root: KubeObject): boolean {
+function isStandardToleration({ live }: Place, root: KubeObject): boolean {
   return (
     root.kind === "Pod" &&
-    /^node\.kubernetes\.io\/(not-ready|unreachable)$/.test(textAt(value, ["key"]) ?? "") &&
-    valueAt(value, ["tolerationSeconds"]) === 300
+    /^node\.kubernetes\.io\/(not-ready|unreachable)$/.test(textAt(live, ["key"]) ?? "") &&
+    valueAt(live, ["tolerationSeconds"]) === 300
   );
 }
 
-/** A Pod's selectors cannot be edited, so it is enough that the requirement is about one of the Pod's own labels. */
-function comesFromLabelKeys(requirement: Json, { kind, metadata }: KubeObject): boolean {
-  const own = getOwn(metadata.labels, textAt(requirement, ["key"]) ?? "");
-  return kind === "Pod" && own !== undefined && jsonEqual(valueAt(requirement, ["values"]), [own]);
+function comesFromLabelKeys({ parent, live }: Place, root: KubeObject): boolean {
+  const term = parent?.parent?.parent?.live;
+  const key = textAt(live, ["key"]) ?? "";
+  return (
+    root.kind === "Pod" && ["matchLabelKeys", "mismatchLabelKeys"].some((list) => itemsAt(term, [list]).includes(key))
+  );
 }
 
+/** The server completes a dual-stack pair, and never puts a family ahead of the declared one. */
+const ADDRESS_FAMILY: Supply = {
+  excuse: ALLOCATED,
+  fits: ({ parent, live }) => itemsAt(parent?.desired, []).length === 0 || valueAt(parent?.live, [0]) !== live,
+};
+
 export const SUPPLIED: ReadonlyMap<string, Supply> = new Map([
-  ["core.ServiceSpec.clusterIP", { excuse: ALLOCATED, fits: (value) => value !== "None" }],
-  ["core.ServiceSpec.clusterIPs[]", always(ALLOCATED)],
-  ["core.ServiceSpec.ipFamilies[]", always(ALLOCATED)],
+  ["core.ServiceSpec.clusterIP", { excuse: ALLOCATED, fits: ({ live }) => live !== "None", immutable: true }],
+  ["core.ServiceSpec.clusterIPs[]", ADDRESS_FAMILY],
+  ["core.ServiceSpec.ipFamilies[]", ADDRESS_FAMILY],
   ["core.ServiceSpec.healthCheckNodePort", always(ALLOCATED)],
   ["core.ServicePort.nodePort", always(ALLOCATED)],
   ["batch.JobSpec.selector", inKind("Job", GENERATED)],
-  ["core.NamespaceSpec.finalizers[]", { excuse: ADMITTED, fits: (value) => value === "kubernetes" }],
-  ["meta.ObjectMeta.finalizers[]", { excuse: ADMITTED, fits: (value) => KUBERNETES_FINALIZER.test(String(value)) }],
+  ["core.NamespaceSpec.finalizers[]", { excuse: ADMITTED, fits: ({ live }) => live === "kubernetes" }],
+  ["meta.ObjectMeta.finalizers[]", { excuse: ADMITTED, fits: ({ live }) => KUBERNETES_FINALIZER.test(String(live)) }],
 
   ["core.PodSpec.tolerations[]", { excuse: ADMITTED, fits: isStandardToleration }],
   ["meta.LabelSelector.matchExpressions[]", { excuse: MERGED, fits: comesFromLabelKeys }],
