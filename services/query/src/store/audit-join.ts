@@ -8,6 +8,9 @@ import { numberedSubject, objectSubject, searchKey } from "../record/keys.ts";
 import type { Database } from "./database.ts";
 import type { AuditedWriteRow } from "./tables.ts";
 
+/** An object with this many writes or versions around the time is too busy to judge, and must not hold up the rest. */
+const TOO_MANY = 1_000;
+
 interface Span {
   readonly subject: string;
   readonly since: number;
@@ -42,7 +45,7 @@ export async function joinAudit(db: Database, draft: Draft): Promise<void> {
   const audited = inquiries.flatMap((inquiry) => {
     const subjects = [inquiry.subject, collectionSubject(cluster, inquiry.resource)];
     const own = subjects.flatMap((subject) => [...(writes.get(subject)?.values() ?? [])]);
-    return own.length === 0 ? [] : [{ ...inquiry, writes: own }];
+    return own.length === 0 || own.length >= TOO_MANY ? [] : [{ ...inquiry, writes: own }];
   });
   const changes = await loadChanges(db, draft, audited);
   const recorded = await loadUsers(
@@ -52,6 +55,7 @@ export async function joinAudit(db: Database, draft: Draft): Promise<void> {
 
   for (const { subject, since, until, writes } of audited) {
     const seen = changes.get(subject) ?? [];
+    if (seen.length >= TOO_MANY) continue;
     const users = attribute(seen, writes);
     for (const { version, at } of seen) {
       const user = users.get(version);
@@ -129,7 +133,7 @@ async function loadNear<Row>(
   const { rows } = await sql<Row>`
     select near.* from json_to_recordset(${JSON.stringify(widened)}::text::json) as span(subject text, since bigint, until bigint),
     lateral (
-      select * from ${sql.table(table)} where subject = span.subject and at between span.since and span.until offset 0
+      select * from ${sql.table(table)} where subject = span.subject and at between span.since and span.until limit ${TOO_MANY}
     ) near`.execute(db);
   return rows;
 }
