@@ -210,6 +210,18 @@ test("an export that was applied or made again repeats what the cluster added, a
   expect(drifts(judge(service({}), ownedBy(exported, cloud, recreator)))).toEqual([]);
 });
 
+test("a restart marker is one in a custom resource's template too, whoever wrote it", () => {
+  const key = "kubectl.kubernetes.io/restartedAt";
+  const live = widget({ template: { annotations: { [key]: "now" } } });
+  const by = owner("kubectl-patch", "Update", ["spec", "template", "annotations", key]);
+  expect(grounds(judge(widget({ template: {} }), ownedBy(live, by)))).toEqual(["marker /spec/template/annotations"]);
+});
+
+test("a namespace is identity at the top, and a value further in", () => {
+  const at = (namespace) => object("v1", "PodTemplate", { template: { metadata: { namespace } } }, { namespace });
+  expect(drifts(judge(at("a"), at("b")))).toEqual(["changed /template/metadata/namespace"]);
+});
+
 test("a subtree of defaults, or of one controller's, is dismissed once", () => {
   const strategy = { type: "RollingUpdate", rollingUpdate: { maxSurge: "25%", maxUnavailable: "25%" } };
   const deployment = (spec) => object("apps/v1", "Deployment", { spec });

@@ -33,7 +33,8 @@ export function excuseUndeclared(place: Place, evidence: Evidence): Excuse | und
   const { step, field } = place;
   if (typeof step === "string") {
     if (isMark(place, evidence)) return MARK;
-    if (field.id === ANNOTATION && isMarkerAnnotation(step)) return MARKER;
+    // A custom resource has annotations in its templates too, under no built-in type.
+    if (place.parent?.step === "annotations" && isMarkerAnnotation(step)) return MARKER;
     if (evidence.live.kind === "Job" && LABELS.includes(field.id) && JOB_LABELS.has(step)) return JOB_LABEL;
     const marker = field.id === "" ? MARKER_FIELDS.get(kindKey(refOf(evidence.live))) : undefined;
     if (marker !== undefined && isAt(place, marker)) return MARKER;

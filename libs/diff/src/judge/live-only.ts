@@ -44,8 +44,8 @@ export function judgeLiveOnly(place: Place, claims: readonly Claim[], evidence: 
   }
   // From here the record counts only where ownership is blind: an applied export repeats what others had added.
   if (heldBy(claims, "controller")) {
-    if (claims.every(({ inherited }) => inherited) && deployed?.has(place) && deployed.agreesWith(place, "live"))
-      return DROPPED;
+    const ownedAsPart = claims.every(({ inherited }) => inherited);
+    if (ownedAsPart && deployed?.has(place) && deployed.agreesWith(place, "live")) return DROPPED;
     return place.desired === undefined ? BY_CONTROLLER : FILLED;
   }
   return evidence.ownership.tracked && claims.length === 0 ? UNOWNED : judgeWithoutOwners(place, evidence);

@@ -1,7 +1,6 @@
 /** What the API server does with its own types, and their schemas do not say. Keys are explained at `Field.id`. */
 
 const SERVER_SET_METADATA = [
-  "namespace",
   "uid",
   "resourceVersion",
   "generation",

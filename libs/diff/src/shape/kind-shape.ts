@@ -13,10 +13,13 @@ export interface KindShape {
 const BUNDLED = new ShapeCompiler({ types: BUILT_IN.types, authoritative: false });
 const compilers = new WeakMap<SchemaDocument["types"], ShapeCompiler>();
 
+const OBJECT_META = objectShapeOf({ id: "", shape: BUNDLED.named("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta") });
+
+/** At the top the namespace is identity, and the server drops it at cluster scope. In an embedded object it is a value. */
 const METADATA: Field = {
   id: "",
-  shape: BUNDLED.named("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"),
   hollow: true,
+  shape: { ...OBJECT_META, field: (name) => (name === "namespace" ? SKIPPED : OBJECT_META.field(name)) },
 };
 
 /** The object's shape: by the cluster's schema, else by the bundled one of the nearest version, else plain JSON. */
