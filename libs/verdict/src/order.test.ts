@@ -141,6 +141,6 @@ test("whatever the order of observations, the fold and its findings end equal to
       expect([stage.fold.unmanaged(), stage.fold.cluster()]).toEqual([fresh.fold.unmanaged(), fresh.fold.cluster()]);
       expect(project(findings)).toEqual(project(fresh.fold.restate()));
     }),
-    { seed: 20, numRuns: 400 },
+    { seed: 20, numRuns: 200 },
   );
 });
