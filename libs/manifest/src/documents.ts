@@ -1,6 +1,7 @@
 import { type Json, parseJson } from "@driftline/model";
 import { type LoadOptions, loadAll, YAMLException } from "js-yaml";
 import { Expander, ExpansionError } from "./expand.ts";
+import { hintFor } from "./hints.ts";
 import { LIMIT_REASONS, MAX_DEPTH, MAX_MANIFEST_BYTES } from "./limits.ts";
 import { ManifestError } from "./manifest-error.ts";
 import { firstContentLine, type Piece, splitJsonStream, splitYamlStream } from "./split.ts";
@@ -68,7 +69,7 @@ function readYaml(piece: Piece, file: string, uniqueKeys = false): Document[] {
     }));
   } catch (error) {
     if (!(error instanceof YAMLException)) throw new ManifestError(file, piece.line, "it is too large to read as YAML");
-    throw new ManifestError(file, piece.line + (error.mark?.line ?? 0), explain(error.reason));
+    throw new ManifestError(file, piece.line + (error.mark?.line ?? 0), explain(error.reason) + hintFor(piece));
   }
 }
 

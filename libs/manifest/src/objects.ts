@@ -1,5 +1,6 @@
 import { isJsonArray, isJsonObject, type Json, type JsonObject, type KubeObject } from "@driftline/model";
 import { readDocuments } from "./documents.ts";
+import { hintFor } from "./hints.ts";
 import { ManifestError } from "./manifest-error.ts";
 import { firstContentLine } from "./split.ts";
 
@@ -11,7 +12,7 @@ type Reject = (reason: string) => never;
 export function parseManifests(text: string, file: string): KubeObject[] {
   return readDocuments(text, file).flatMap(({ value, piece }) =>
     objectsIn(value, "the document", (reason) => {
-      throw new ManifestError(file, firstContentLine(piece), reason);
+      throw new ManifestError(file, firstContentLine(piece), reason + hintFor(piece));
     }),
   );
 }

@@ -20,7 +20,7 @@ const LONGEST_INTEGER = 70;
 export function readNumber(text: string): number | bigint | undefined {
   if (!MAYBE_NUMBER.test(text)) return undefined;
   if (NOT_FINITE.test(text)) return Number.NaN;
-  const digits = text.startsWith(".") ? text : text.replaceAll("_", "");
+  const digits = text.replace(text.startsWith(".") ? /(?<=\d)_(?=\d)/g : /_/g, "");
   return readInteger(digits) ?? readFloat(digits);
 }
 

@@ -4,11 +4,16 @@ export interface Piece {
   readonly line: number;
 }
 
-const DOCUMENT_START = /(?<=\n)(?=---(?:\s|$))/;
+/** A directive such as `%YAML 1.1` stays with the document that follows it. */
+const DOCUMENT_START = /\n(?=---(?:\s|$))(?<!(?:^|\n)%[^\n]*\n)/g;
 
 /** Cuts before each `---`, as Kubernetes does before it parses. */
 export function splitYamlStream(text: string): Piece[] {
-  return numbered(text.split(DOCUMENT_START), 1);
+  const starts = [0, ...Array.from(text.matchAll(DOCUMENT_START), ({ index }) => index + 1)];
+  return numbered(
+    starts.map((start, at) => text.slice(start, starts[at + 1])),
+    1,
+  );
 }
 
 /** Cuts after each bracket that closes a top-level JSON value. */

@@ -60,7 +60,7 @@ export class ApplicationSources {
     this.#defineConfigured();
   }
 
-  /** The applications that were discovered in a cluster go with it. */
+  /** Discovery in a cluster that is no longer watched falls silent, as another collector may have taken it over. */
   setClusters(clusters: readonly KnownCluster[]): void {
     this.#fleet.clusters.replace(clusters);
     for (const [name, discovery] of this.#discoveries) {
@@ -94,8 +94,7 @@ export class ApplicationSources {
 
   /** States again each application that the origin has on the destination, and resolves when it has. */
   async restate(destination: string, origin: Origin): Promise<void> {
-    const tracker = origin.kind === "config" ? this.#configured : this.#discoveries.get(origin.cluster)?.tracker;
-    await tracker?.restate(destination);
+    await this.#trackerOf(origin)?.restate(destination);
   }
 
   /** Polls the repository that a Git host says was pushed to, if the request proves that it knows the secret. */
@@ -144,13 +143,19 @@ export class ApplicationSources {
 
   #newTracker(origin: Origin): OriginTracker {
     const { only, onFact, onComplete } = this.options;
-    return new OriginTracker({
+    const isCurrent = (): boolean => this.#trackerOf(origin) === tracker;
+    const tracker: OriginTracker = new OriginTracker({
       scheduler: this.#scheduler,
-      state: (destination, fact) => onFact(destination, origin, fact),
+      state: (destination, fact) => (isCurrent() ? onFact(destination, origin, fact) : undefined),
       retryMs: () => this.#pollIntervalMs(),
       wanted: (name) => matchesAnyGlob(only, name),
-      onComplete: () => onComplete?.(origin),
+      onComplete: () => (isCurrent() ? onComplete?.(origin) : undefined),
     });
+    return tracker;
+  }
+
+  #trackerOf(origin: Origin): OriginTracker | undefined {
+    return origin.kind === "config" ? this.#configured : this.#discoveries.get(origin.cluster)?.tracker;
   }
 
   #pollIntervalMs(): number | undefined {

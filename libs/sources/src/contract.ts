@@ -28,7 +28,7 @@ export interface SourcesOptions {
   /** A folder for checkouts that no other process uses. The default is a temporary one. `stop` removes them. */
   readonly cacheDirectory?: string;
   /**
-   * Gets a Secret or ConfigMap, raw, from a watched cluster: `undefined` if there is none.
+   * Gets one object, such as a Secret, raw, from a watched cluster: `undefined` if there is none.
    * It rejects, with the cause, if the object cannot be read.
    */
   read(cluster: string, ref: ResourceRef): Promise<KubeObject | undefined>;

@@ -22,6 +22,10 @@ export const PROGRAM_LIMITS: ProgramLimits = {
   memoryBytes: 1024 * MIB,
 };
 
+/** Asking a repository for its refs is quick unless it is out of reach, whereas a first fetch may be long. */
+export const LISTING_LIMITS: ProgramLimits = { ...PROGRAM_LIMITS, timeoutMs: 30_000 };
+export const FETCH_LIMITS: ProgramLimits = { ...PROGRAM_LIMITS, timeoutMs: 300_000 };
+
 export function mebibytes(bytes: number): string {
   return `${bytes / MIB} MiB`;
 }

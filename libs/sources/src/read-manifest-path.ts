@@ -13,16 +13,24 @@ import { KUSTOMIZATION_NAMES } from "./render/layout.ts";
 import { SourceError } from "./source-error.ts";
 import { Toolbox } from "./toolbox.ts";
 
-/** The objects of a file, a folder, a kustomization, or a chart with its default values. */
-export async function readManifestPath(path: string, onWarning?: (message: string) => void): Promise<KubeObject[]> {
+/** The objects of a file, a folder, a kustomization, or a chart with its default values, as the named release. */
+export async function readManifestPath(
+  path: string,
+  onWarning?: (message: string) => void,
+  { name = "release-name", namespace = "default" }: { readonly name?: string; readonly namespace?: string } = {},
+): Promise<KubeObject[]> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new SourceError(`${path} does not exist`);
-  if (!stats.isDirectory() && !KUSTOMIZATION_NAMES.includes(basename(path))) return readFileOrPipe(path);
+  if (!stats.isDirectory() && !KUSTOMIZATION_NAMES.includes(basename(path))) {
+    const objects = await readFileOrPipe(path);
+    if (objects.length === 0) onWarning?.(`${path} holds no manifests.`);
+    return objects;
+  }
   const tools = new Toolbox(new Workshop(), () => undefined);
   try {
     const { objects, warnings = [] } = await readConfigured(
       { scope: new Scope(() => {}), memo: new Memo(), tools, access: CONFIGURED_ACCESS, capabilities: () => ({}) },
-      { name: "release-name", namespace: "default", source: { kind: "path", path: resolve(path) } },
+      { name, namespace, source: { kind: "path", path: resolve(path) } },
     );
     for (const warning of warnings) onWarning?.(warning);
     return objects.map((desired) => desired.object);

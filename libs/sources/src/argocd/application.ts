@@ -27,7 +27,7 @@ export interface SourceRender {
 const VARIABLE = /\$(?:\{([^}]*)\}|([$*#@!?\d-])|(\w+))/g;
 
 /** Expands Argo CD's build environment. `$$` is `$`, and any other unknown variable is empty. */
-export function expandVariables(text: string, { context, application, source, revision }: SourceRender): string {
+export function expandVariables(text: string, { application, source, revision }: SourceRender): string {
   const variables: Readonly<Record<string, () => string | undefined>> = {
     $: () => "$",
     ARGOCD_APP_NAME: () => application.instance,
@@ -39,8 +39,6 @@ export function expandVariables(text: string, { context, application, source, re
     ARGOCD_APP_SOURCE_PATH: () => source.text("path"),
     ARGOCD_APP_SOURCE_REPO_URL: () => source.text("repoURL"),
     ARGOCD_APP_SOURCE_TARGET_REVISION: () => source.text("targetRevision"),
-    KUBE_VERSION: () => plainVersion(context.capabilities().version),
-    KUBE_API_VERSIONS: () => context.capabilities().apiVersions?.join(","),
   };
   return text.replace(VARIABLE, (_, braced, special, bare) => getOwn(variables, braced ?? special ?? bare)?.() ?? "");
 }

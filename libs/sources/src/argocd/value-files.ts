@@ -20,18 +20,29 @@ export function filesInTree(tree: Tree, folder: string): FileFinder {
     if (!start) return [];
     const files =
       wildcardAt < 0 ? [start] : [...tree.walk(start, EVERYTHING)].filter(({ path }) => matchesPath(pattern, path));
-    return files.map((file) => [`${tree.root}/${file.real}`, tree.read(file)]);
+    return files
+      .sort((left, right) => inGlobOrder(left.path, right.path))
+      .map((file) => [`${tree.root}/${file.real}`, tree.read(file)]);
   };
 }
 
 export function filesInChart(chart: Bundle): FileFinder {
-  return (given) => [...chart.files].filter(([path]) => matchesPath(posix.join(".", given), path));
+  return (given) =>
+    [...chart.files]
+      .filter(([path]) => matchesPath(posix.join(".", given), path))
+      .sort(([left], [right]) => inGlobOrder(left, right));
+}
+
+/** A folder's own files come before those of its subfolders. */
+function inGlobOrder(left: string, right: string): number {
+  const keyOf = (path: string): string => `${posix.dirname(`/${path}`).replace(/\/$/, "")}\0${posix.basename(path)}`;
+  return keyOf(left) < keyOf(right) ? -1 : 1;
 }
 
 /** Finds files beside the chart, or under `$ref/` in another source's repository. */
 export async function findFiles(render: SourceRender, own: FileFinder, given: string): Promise<ReturnType<FileFinder>> {
   const [, ref, path = ""] = REF_PATH.exec(given) ?? [];
-  if (ref === undefined || /^(?:ARGOCD_APP|KUBE)_/.test(ref)) return own(expandVariables(given, render));
+  if (ref === undefined || ref.startsWith("ARGOCD_APP_")) return own(expandVariables(given, render));
   return filesInTree((await render.checkOutRef(ref)).tree, ".")(expandVariables(path, render));
 }
 

@@ -40,11 +40,11 @@ export function pullChart(workshop: Workshop, request: ChartRequest): Promise<Bu
         await helm(registryEnvironment(request, scratch), ...pull, ...registryFlags(request, scratch), "--", reference);
       } else {
         const env = repositoryEnvironment(request, scratch);
-        await helm(env, "repo", "update").then(requireUpdate);
+        await updateIndex(helm(env, "repo", "update"));
         await helm(env, ...pull, "--", `source/${request.chart}`);
       }
     } catch (error) {
-      throw downloadError(error, request.url, request.credentials);
+      throw downloadError(error, request.url, request.credentials, scratch);
     }
     return filesIn(new Tree(destination), request.unpack);
   });
@@ -60,10 +60,14 @@ function filesIn(tree: Tree, unpacked: boolean): Bundle {
   return bundle;
 }
 
-/** Helm 3 tells of an index that it could not get on its standard output, and exits as if all were well. */
-function requireUpdate(output: Buffer): void {
-  const [failure] = /Unable to get an update.*\n.*/.exec(output.toString()) ?? [];
-  if (failure) throw new ProgramFailure("helm", failure);
+/** helm tells why it got no index on its standard output, and Helm 3 then exits as if all were well. */
+async function updateIndex(update: Promise<Buffer>): Promise<void> {
+  const output = await update.catch((error) =>
+    error instanceof ProgramFailure ? error.output : Promise.reject(error),
+  );
+  const [, cause] = /Unable to get an update.*\n(.*)/.exec(output.toString()) ?? [];
+  if (cause) throw new ProgramFailure("helm", cause);
+  await update;
 }
 
 /** helm sends a named repository's credentials to its own host only, wherever its index says that a chart lies. */

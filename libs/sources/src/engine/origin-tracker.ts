@@ -59,7 +59,7 @@ export class OriginTracker {
     await Promise.all(applications.map((application) => application.restate()));
   }
 
-  /** Removes each application, and says so. */
+  /** Removes each application, and so lets go of its inputs. */
   clear(): void {
     for (const key of [...this.#planners.keys()]) this.define(key, undefined);
   }

@@ -13,23 +13,28 @@ import type { RenderContext } from "../toolbox.ts";
 const CIPHERTEXT = "ENC[AES256_GCM,";
 const ENCRYPTED = "It is encrypted with SOPS, and Driftline holds no key.";
 
+export interface Build extends Pick<KustomizeRender, "postBuild"> {
+  readonly spec: Fields;
+  /** An entry of `images` adds to the kustomization's own of that name, and does not replace it. */
+  readonly mergesImages: boolean;
+}
+
 /** What kustomize-controller would apply for a Kustomization's `spec`. */
 export async function buildKustomization(
   context: RenderContext,
   tree: Tree,
-  spec: Fields,
-  postBuild: KustomizeRender["postBuild"],
+  { spec, postBuild, mergesImages }: Build,
 ): Promise<Rendered> {
   const folder = tree.get(spec.text("path") ?? ".");
   if (!folder.isFolder) throw new SourceError(`${folder.path} is a file, not a folder`);
   const own = kustomizationIn(tree, folder)
     ? readKustomization(tree, folder)
     : { resources: manifestsUnder(tree, folder) };
-  const kustomization = edited(
-    new Fields(own),
-    spec,
-    (component) => isRemote(component) || tree.find(folder.path, component) !== undefined,
-  );
+  const exists = (component: string): boolean => isRemote(component) || tree.find(folder.path, component) !== undefined;
+  const images = spec
+    .list("images")
+    .reduce((all, image) => withImage(all, image, mergesImages), new Fields(own).items("images"));
+  const kustomization = { ...edited(new Fields(own), spec, exists), images };
   const rendered = await renderKustomization(context, { tree, folder, kustomization, postBuild });
   const objects = rendered.objects.map((desired) =>
     withoutCiphertext({ ...desired, object: withCommonMetadata(desired.object, spec) }),
@@ -67,14 +72,15 @@ function edited(own: Fields, spec: Fields, exists: (component: string) => boolea
       ...spec.list("patches").map(({ json: { patch, target } }) => ({ patch, target })),
     ],
     components: [...own.items("components"), ...components],
-    images: spec.list("images").reduce(withImage, own.items("images")),
     buildMetadata: spec.has("buildMetadata") ? spec.items("buildMetadata") : own.json.buildMetadata,
   };
 }
 
-function withImage(images: readonly Json[], image: Fields): readonly Json[] {
+function withImage(images: readonly Json[], image: Fields, merges: boolean): readonly Json[] {
   const at = images.findIndex((each) => isJsonObject(each) && each.name === image.text("name"));
-  return at < 0 ? [...images, image.json] : images.with(at, { ...new Fields(images[at]).json, ...image.json });
+  return at < 0
+    ? [...images, image.json]
+    : images.with(at, { ...(merges ? new Fields(images[at]).json : {}), ...image.json });
 }
 
 function withCommonMetadata(object: KubeObject, spec: Fields): KubeObject {

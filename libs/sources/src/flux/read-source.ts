@@ -1,12 +1,14 @@
 import type { Credentials } from "../access.ts";
 import { type DiscoveryContext, keyOf } from "../discovery/discoverer.ts";
 import type { Reading, Rendered } from "../engine/plan.ts";
-import type { Fields } from "../fields.ts";
+import { Fields } from "../fields.ts";
 import { identityOf } from "../repository-url.ts";
 import { SourceError } from "../source-error.ts";
 import { artifactOf, credentialsIn, revisionOf } from "./artifact.ts";
 import { buildKustomization } from "./build.ts";
 import { postBuildOf } from "./post-build.ts";
+
+const CONTROLLER = { group: "apps", kind: "Deployment", namespace: "flux-system", name: "kustomize-controller" };
 
 export interface FluxKustomization {
   readonly destination: string;
@@ -48,5 +50,17 @@ export async function readKustomizationSource(
     revisionOf(repository.at("ref")),
   );
   const postBuild = await postBuildOf(spec.at("postBuild"), namespace, reading.scope, discovery.reader);
-  return { ...(await buildKustomization(context, artifactOf(tree, repository), spec, postBuild)), revision };
+  const mergesImages = spec.items("images").length > 0 && (await controllerMergesImages(discovery, reading));
+  return {
+    ...(await buildKustomization(context, artifactOf(tree, repository), { spec, postBuild, mergesImages })),
+    revision,
+  };
+}
+
+/** kustomize-controller does from 1.9, which is Flux 2.9. One that cannot be found is taken for an older one. */
+async function controllerMergesImages({ reader }: DiscoveryContext, { scope }: Reading): Promise<boolean> {
+  const controller = new Fields(await reader.read(scope, CONTROLLER).catch(() => undefined));
+  const image = controller.list("spec", "template", "spec", "containers")[0]?.text("image") ?? "";
+  const [, major, minor] = /:v(\d+)\.(\d+)\./.exec(image) ?? [];
+  return Number(major) > 1 || (major === "1" && Number(minor) >= 9);
 }

@@ -3,7 +3,14 @@ import { join } from "node:path";
 import type { Credentials } from "../access.ts";
 import { Limiter } from "../engine/limiter.ts";
 import { type Checkout, Tree } from "../files/tree.ts";
-import { MAX_CHECKOUT_BYTES, MAX_CHECKOUT_FILES, mebibytes } from "../limits.ts";
+import {
+  FETCH_LIMITS,
+  LISTING_LIMITS,
+  MAX_CHECKOUT_BYTES,
+  MAX_CHECKOUT_FILES,
+  mebibytes,
+  type ProgramLimits,
+} from "../limits.ts";
 import { scrubComplaint } from "../programs/complaint.ts";
 import { downloadError } from "../programs/download-error.ts";
 import { ProgramFailure, ProgramStopped } from "../programs/run-program.ts";
@@ -29,7 +36,7 @@ export class Remote {
 
   listRefs(): Promise<Refs> {
     return this.workshop.download(async (scratch) =>
-      parseRefs(await this.#talk(["ls-remote", "--", this.url.href], scratch, scratch)),
+      parseRefs(await this.#talk(["ls-remote", "--", this.url.href], LISTING_LIMITS, scratch)),
     );
   }
 
@@ -69,7 +76,7 @@ export class Remote {
     const fetch = (depth: readonly string[], ...refspecs: string[]): Promise<string> =>
       this.#talk(
         ["--git-dir", bare, "fetch", "--quiet", "--no-tags", ...depth, "--", this.url.href, ...refspecs],
-        bare,
+        FETCH_LIMITS,
         scratch,
       );
     try {
@@ -89,13 +96,16 @@ export class Remote {
     return commit.trim();
   }
 
-  async #talk(args: readonly string[], cwd: string, scratch: string): Promise<string> {
+  async #talk(args: readonly string[], limits: ProgramLimits, scratch: string): Promise<string> {
     // The ceiling keeps git from taking its settings from a repository that the scratch folder happens to lie in.
-    const env = { ...remoteEnvironment(this.url, this.credentials, scratch), GIT_CEILING_DIRECTORIES: join(cwd, "..") };
+    const env = {
+      ...remoteEnvironment(this.url, this.credentials, scratch),
+      GIT_CEILING_DIRECTORIES: join(scratch, ".."),
+    };
     try {
-      return (await this.workshop.run({ program: "git", args, cwd, env })).toString();
+      return (await this.workshop.run({ program: "git", args, cwd: scratch, env }, limits)).toString();
     } catch (error) {
-      throw downloadError(error, this.url, this.credentials);
+      throw downloadError(error, this.url, this.credentials, scratch);
     }
   }
 

@@ -11,7 +11,9 @@ const NAMING_KEYS = new Set(["apiVersion", "kind", "name", "namespace", "group",
 const DUMP = /(?:map\[|\{"|&?[\w.]*\{\w+:|\[patch: |\[\]byte|\[\d+ \d+ \d+).*/s;
 const BACKQUOTED = /`[^`]*`/g;
 const URL_CREDENTIALS = /(?<=:\/\/)[^/\s]*@/g;
-const NOISE = /^(?:#? ?warning|hint:|level=(?:WARN|INFO)|Use --debug|\w+\.go:\d+:)/i;
+const NOISE = /^(?:@|#? ?warning|hint:|level=(?:WARN|INFO)|Use --debug|\w+\.go:\d+:)/i;
+/** What differs at each attempt, and would make one outage look like many. */
+const INCIDENTAL = / after \d+ ms|\S+:\d+->/g;
 const ENTRY = /^[\s-]*(?:["']?([^\s:="']+)["']?(?::\s+|(?<=["']):|=))?(.*)$/s;
 
 export interface Scrubbing {
@@ -38,6 +40,7 @@ export function scrubComplaint(complaint: string, { secrets = [], scratch }: Scr
     .replace(DUMP, "…")
     .replace(BACKQUOTED, MASK)
     .replace(URL_CREDENTIALS, "")
+    .replace(INCIDENTAL, "")
     .replace(/^(?:error|fatal): /i, "");
   return line.length > MAX_LENGTH ? `${line.slice(0, MAX_LENGTH / 2)} … ${line.slice(-MAX_LENGTH / 2)}` : line;
 }

@@ -5,12 +5,12 @@ import { scrubComplaint } from "./complaint.ts";
 import { ProgramFailure, ProgramStopped } from "./run-program.ts";
 
 /** What a failure of `git` or `helm` to download from a repository means for its applications. */
-export function downloadError(error: unknown, url: RepositoryUrl, credentials: Credentials): unknown {
+export function downloadError(error: unknown, url: RepositoryUrl, credentials: Credentials, scratch: string): unknown {
   if (!(error instanceof ProgramFailure || error instanceof ProgramStopped)) return error;
   const cause =
     error instanceof ProgramStopped
       ? error.message
-      : scrubComplaint(error.complaint, { secrets: secretsOf(credentials) });
+      : scrubComplaint(error.complaint, { secrets: secretsOf(credentials), scratch });
   const problem = `cannot read ${withoutCredentials(url.href)} (${cause}); check its URL, and that Driftline can reach it and sign in`;
   return Object.assign(new SourceError(problem, "unreachable"), { cause: error });
 }

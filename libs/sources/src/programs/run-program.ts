@@ -15,6 +15,7 @@ export class ProgramFailure extends Error {
   constructor(
     program: string,
     readonly complaint: string,
+    readonly output: Buffer = Buffer.alloc(0),
   ) {
     super(`${program} failed`);
   }
@@ -70,7 +71,7 @@ export function runProgram(command: Command, limits: ProgramLimits, signal: Abor
       clearInterval(memoryCheck);
       signal.removeEventListener("abort", abort);
       if (code === 0 && !stopped) resolve(Buffer.concat(output));
-      else reject(stopped ?? new ProgramFailure(program, complaint));
+      else reject(stopped ?? new ProgramFailure(program, complaint, Buffer.concat(output)));
     });
   });
 }

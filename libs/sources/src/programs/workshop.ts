@@ -18,10 +18,7 @@ export class Workshop {
   readonly #pending = new Set<Promise<unknown>>();
   #root: string | undefined;
 
-  constructor(
-    private readonly cacheDirectory?: string,
-    private readonly limits: ProgramLimits = PROGRAM_LIMITS,
-  ) {
+  constructor(private readonly cacheDirectory?: string) {
     setMaxListeners(0, this.#abort.signal);
   }
 
@@ -46,8 +43,8 @@ export class Workshop {
     return this.#track(this.#downloads.run(() => this.#inScratch(work)));
   }
 
-  run(command: Command): Promise<Buffer> {
-    return runProgram(command, this.limits, this.#abort.signal);
+  run(command: Command, limits: ProgramLimits = PROGRAM_LIMITS): Promise<Buffer> {
+    return runProgram(command, limits, this.#abort.signal);
   }
 
   /** Ends the running programs, and removes all files. */

@@ -1,0 +1,203 @@
+import { createHmac } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
+import { eventually, tempDir } from "@driftline/testkit";
+import { describe, expect, it } from "vitest";
+import { argoApplication, argoSecret, configured, fluxObject } from "../testing/bench.fixture.ts";
+import { configMap, Link, Repository, secret, writeFiles } from "../testing/files.fixture.ts";
+import { serveInTest, startBench } from "../testing/in-test.fixture.ts";
+import { basic, gitHandler, loopbackCertificate } from "../testing/servers.fixture.ts";
+
+const application = (name: string, repoURL: string, more: object = {}) =>
+  argoApplication(name, { source: { repoURL, path: ".", ...more } });
+const oneFile = () => new Repository({ "a.yaml": configMap("v1") });
+
+describe("following", () => {
+  it("asks once and fetches once for many applications, and keeps one checkout", async () => {
+    const names = Array.from({ length: 40 }, (_, at) => `app-${at}`);
+    const repository = new Repository(Object.fromEntries(names.map((name) => [`${name}/a.yaml`, configMap(name)])));
+    const server = await serveInTest(gitHandler(repository));
+    const cacheDirectory = tempDir();
+    const bench = await startBench({ cacheDirectory }).apply(
+      ...names.map((path) => application(path, `${server.url}/fleet.git`, { path })),
+    );
+    expect(names.map((name) => bench.names(name)[0])).toEqual(names);
+    expect(server.requests.filter(({ path }) => path.includes("info/refs"))).toHaveLength(2);
+
+    const commit = repository.commit({ "app-0/a.yaml": configMap("changed") });
+    const body = Buffer.from(JSON.stringify({ repository: { clone_url: `${server.url}/Fleet` } }));
+    const signature = `sha256=${createHmac("sha256", "shared").update(body).digest("hex")}`;
+    expect(bench.sources.handlePush({ headers: { "x-hub-signature-256": signature }, body }, "shared")).toBe(
+      "accepted",
+    );
+    await eventually(() => names.every((name) => bench.rendered(name).revision === commit));
+    expect(bench.names("app-0")).toEqual(["changed"]);
+    await eventually(() => expect(readdirSync(`${cacheDirectory}/checkouts`)).toHaveLength(2));
+    await bench.sources.stop();
+    expect(readdirSync(cacheDirectory)).toEqual([]);
+  });
+
+  it("polls, says when the repository is out of reach, and recovers", async () => {
+    const repository = oneFile();
+    const server = await serveInTest(gitHandler(repository));
+    const bench = await startBench({ config: { pollIntervalMs: 50 } }).apply(
+      application("shop", `${server.url}/fleet.git`),
+    );
+    server.handler = (_request, response) => response.writeHead(503).end();
+    // It was read before, so what was last applied is no stand-in for it.
+    await eventually(() =>
+      expect(bench.failure("shop")).toEqual({ kind: "failed", problem: expect.stringContaining("503") }),
+    );
+    repository.commit({ "a.yaml": configMap("v2") });
+    server.handler = gitHandler(repository);
+    await eventually(() => expect(bench.names("shop")).toEqual(["v2"]));
+  });
+
+  it("lets a repository that never answers hold up neither other applications nor the end", async () => {
+    const server = await serveInTest(() => {});
+    const silent = { kind: "git", url: `${server.url}/fleet.git`, revision: "main", path: "." } as const;
+    const applications = [..."abcdefgh"].map((name) => configured(name, silent));
+    const bench = startBench({
+      config: { applications: [...applications, configured("local", writeFiles({ "a.yaml": configMap("a") }))] },
+    });
+    await eventually(() => server.requests.length > 0 && bench.log.length > 0);
+    await bench.sources.stop();
+    expect(bench.log).toEqual(["rendered home/local"]);
+  });
+});
+
+describe("credentials", () => {
+  const login = { username: "reader", password: "hunter2 '$HOME\"" };
+  const authorization = basic(login.username, login.password);
+
+  it("come from Argo CD's Secrets, Flux's, or the URL, and show nowhere", async () => {
+    const tls = loopbackCertificate();
+    const server = await serveInTest(gitHandler(oneFile()), authorization, tls);
+    const bench = await startBench().apply(
+      configMap("argocd-tls-certs-cm", { "127.0.0.1": tls.cert }, { namespace: "argocd" }),
+      argoSecret("own", "repository", { url: `${server.url}/own`, ...login }),
+      argoSecret("template", "repo-creds", { url: `${server.url}/team/`, ...login }),
+      application("own", `${server.url}/own.git`),
+      application("template", `${server.url}/team/shop.git`),
+      application("url", `https://reader:${encodeURIComponent(login.password)}@${server.host}/url.git`),
+      secret("login", { ...login, "ca.crt": tls.cert }, { namespace: "flux-system" }),
+      fluxObject("GitRepository", "fleet", {
+        url: `${server.url}/flux.git`,
+        ref: { branch: "main" },
+        secretRef: { name: "login" },
+      }),
+      fluxObject("Kustomization", "shop", {}),
+    );
+    for (const name of ["own", "template", "url", "flux-system_shop"]) expect(bench.names(name)).toEqual(["v1"]);
+    expect(JSON.stringify([...bench.applications])).not.toContain("hunter2");
+  });
+
+  it("are not lent to another repository, project or namespace, nor is what they fetched", async () => {
+    const server = await serveInTest(gitHandler(oneFile()), authorization);
+    const url = `${server.url}/team/shop.git`;
+    const bench = await startBench().apply(
+      argoSecret("project", "repository", { url, project: "shop", ...login }),
+      argoSecret("elsewhere", "repository", { url, ...login }, "tenant"),
+      argoSecret("shorter-host", "repo-creds", { url: server.url.slice(0, -1), ...login }),
+      argoSecret("shorter-path", "repo-creds", { url: `${server.url}/tea/`, ...login }),
+      argoApplication("entitled", { project: "shop", source: { repoURL: url, path: "." } }),
+      application("other", url),
+    );
+    expect(bench.names("entitled")).toEqual(["v1"]);
+    expect(bench.failure("other")).toMatchObject({
+      problem: expect.stringContaining(`cannot read ${url}`),
+      useLastApplied: true,
+    });
+
+    await bench.apply(argoSecret("global", "repository", { url, ...login }));
+    expect(bench.names("other")).toEqual(["v1"]);
+  });
+
+  it.each([login, { bearerToken: "hunter2" }])("do not follow a redirect to another host (%#)", async (credentials) => {
+    const other = await serveInTest(() => {}, "never");
+    const server = await serveInTest(({ url }, response) =>
+      response.writeHead(302, { location: `${other.url}${url}` }).end(),
+    );
+    const url = `${server.url}/shop.git`;
+    const bench = await startBench().apply(
+      argoSecret("own", "repository", { url, ...credentials }),
+      application("shop", url),
+    );
+    expect(bench.failure("shop").problem).not.toContain("hunter2");
+    expect(other.requests.filter((request) => request.authorization)).toEqual([]);
+  });
+});
+
+describe("a discovered application", () => {
+  it("may name a local repository only while that is allowed", async () => {
+    const repository = oneFile();
+    const bench = await startBench({ config: { allowLocalRepositories: false } }).apply(
+      application("url", repository.url),
+      application("path", repository.folder),
+    );
+    for (const name of ["url", "path"])
+      expect(bench.failure(name)).toEqual({
+        kind: "failed",
+        problem: expect.stringContaining("allowLocalRepositories"),
+      });
+    bench.sources.setConfig({ ...bench.config, allowLocalRepositories: true });
+    await bench.sources.settled();
+    expect(bench.names("url")).toEqual(["v1"]);
+  });
+
+  it("cannot pass an option or a command to git", async () => {
+    const trace = `${tempDir()}/ran`;
+    const bench = await startBench().apply(
+      application("option", `--upload-pack=touch ${trace}`),
+      application("helper", `ext::touch ${trace}`),
+      application("revision", oneFile().url, { targetRevision: `--upload-pack=touch ${trace}` }),
+    );
+    expect(bench.failure("option").problem).toContain("is refused");
+    expect(bench.failure("helper").problem).toContain("is refused");
+    expect(bench.failure("revision").problem).toContain("has no branch, tag or commit");
+    expect(existsSync(trace)).toBe(false);
+  });
+
+  it("cannot read outside its checkout", async () => {
+    const outside = writeFiles({ "a.yaml": configMap("outside") });
+    const { url } = new Repository({
+      "file/a.yaml": new Link(`${outside}/a.yaml`),
+      folder: new Link(outside),
+      "fine/a.yaml": configMap("a"),
+    });
+    const paths = { dots: `${"../".repeat(12)}${outside}`, file: "file", folder: "folder" };
+    const bench = await startBench().apply(
+      ...Object.entries({ ...paths, fine: "fine", absolute: outside }).map(([name, path]) =>
+        application(name, url, { path }),
+      ),
+    );
+    for (const name of Object.keys(paths)) expect(bench.failure(name).problem).toContain("leads out of the repository");
+    expect(bench.failure("absolute").problem).toContain("does not exist");
+    expect(bench.names("fine")).toEqual(["a"]);
+  });
+
+  it("cannot fill the disk from a small repository", async () => {
+    const repository = oneFile();
+    let entry = `100644 blob ${repository.git(["hash-object", "-w", "--stdin"], "x".repeat(1 << 20))}`;
+    for (let level = 0; level < 4; level++) {
+      entry = `040000 tree ${repository.git(["mktree"], [..."0123456789"].map((name) => `${entry}\t${name}\n`).join(""))}`;
+    }
+    repository.git(["branch", "huge", repository.git(["commit-tree", "-m", "Grow", entry.slice(-40)])]);
+    const bench = await startBench().apply(application("huge", repository.url, { targetRevision: "huge" }));
+    expect(bench.failure("huge").problem).toContain("over the limit of 2048 MiB");
+  });
+
+  it("is not taken for empty when its files are in a submodule", async () => {
+    const repository = oneFile();
+    repository.git(["update-index", "--add", "--cacheinfo", `160000,${repository.head},vendor`]);
+    repository.git(["commit", "--message=Add a submodule"]);
+    const bench = await startBench().apply(
+      application("inside", repository.url, { path: "vendor" }),
+      application("beside", repository.url),
+    );
+    expect(bench.failure("inside")).toMatchObject({
+      problem: expect.stringContaining("submodule"),
+      useLastApplied: true,
+    });
+    expect(bench.names("beside")).toEqual(["v1"]);
+  });
+});
