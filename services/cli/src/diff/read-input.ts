@@ -8,11 +8,16 @@ import { tell } from "../terminal/output.ts";
 
 export const STDIN = "-";
 
-/** The objects in these files, folders and kustomizations. */
-export async function readObjects(paths: readonly string[]): Promise<KubeObject[]> {
+/** The objects in these files, folders, kustomizations and charts. A chart is rendered as `release`. */
+export async function readObjects(
+  paths: readonly string[],
+  release: { readonly name: string; readonly namespace?: string },
+): Promise<KubeObject[]> {
   const parts: KubeObject[][] = [];
   for (const path of paths) {
-    parts.push(path === STDIN ? parseManifests(await readText(path), "stdin") : await readManifestPath(path, warn));
+    parts.push(
+      path === STDIN ? parseManifests(await readText(path), "stdin") : await readManifestPath(path, warn, release),
+    );
   }
   return parts.flat();
 }

@@ -69,16 +69,14 @@ async function judgeApplications(config: Config, names: readonly string[], flags
 }
 
 async function judgeManifests(config: Config, paths: readonly string[], flags: DiffFlags): Promise<Outcome> {
-  const objects = await readObjects(paths);
-  // The command that feeds a pipe may have failed, and nothing compared with anything is "in sync".
-  if (objects.length === 0) throw new Error(`no objects in ${describePaths(paths)}`);
   const namesake = config.applications.find(({ name }) => name === flags.name);
-  const manifests = {
+  const identity = {
     name: flags.name ?? nameAfter(paths[0] ?? STDIN),
     namespace: flags.namespace ?? namesake?.namespace,
-    source: describePaths(paths),
-    objects,
   };
+  const manifests = { ...identity, source: describePaths(paths), objects: await readObjects(paths, identity) };
+  // The command that feeds a pipe may have failed, and nothing compared with anything is "in sync".
+  if (manifests.objects.length === 0) throw new Error(`no objects in ${manifests.source}`);
   const rules = mergeRules(config.rules, namesake?.rules ?? {});
 
   let outcome: Outcome;
@@ -110,6 +108,7 @@ function clustersForManifests(
 
 async function observe(config: Config, flags: DiffFlags, manifests?: OnceOptions["manifests"]): Promise<Outcome> {
   const fold = new FleetFold(await loadJq());
+  const caveats = new Set<string>();
   const progress = showProgress("Connecting");
   try {
     await observeOnce({
@@ -119,12 +118,13 @@ async function observe(config: Config, flags: DiffFlags, manifests?: OnceOptions
       context: flags.context,
       cacheDir: join(cacheFolder(), "sources"),
       sinkFor: fold.sinkFor,
+      onWarning: (warning) => caveats.add(warning),
       onProgress: ({ kinds, objects, applications }) =>
         progress.update(
           `Read ${kinds.done} of ${counted(kinds.total, "kind")}, ${counted(objects, "object")}, ${counted(applications, "application")}`,
         ),
     });
-    return fold.outcome({ explain: flags.explain });
+    return fold.outcome({ explain: flags.explain }, [...caveats]);
   } finally {
     progress.end();
   }
