@@ -22,6 +22,9 @@ const PEOPLE: readonly RegExp[] = [
   /^(OpenAPI-Generator|Swagger-Codegen|node-fetch|kubernetes-client-javascript)$/,
 ];
 
+/** Names that are surely no pipeline's. */
+const EVIDENT_CONTROLLERS = /^(kube-|kubelet$|k3s$|rke2$)|controller|operator|manager/i;
+
 /** Names that the API server gives to writers it has lost track of. */
 const FORGOTTEN = new Set(["before-first-apply", "ancient-changes"]);
 
@@ -31,6 +34,10 @@ export function isToolManager(tool: DeployTool, manager: string): boolean {
 
 export function isPerson(manager: string): boolean {
   return PEOPLE.some((pattern) => pattern.test(manager));
+}
+
+export function mayBePipeline(manager: string): boolean {
+  return !isPerson(manager) && !EVIDENT_CONTROLLERS.test(manager);
 }
 
 /** Plain `kubectl` applies only server-side; its updates are `scale`, `cordon` and `rollout undo`. */

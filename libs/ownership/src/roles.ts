@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type KubeObject, type Rules, valueAt } from "@driftline/model";
 import { matchesGlob } from "@driftline/rules";
 import type { Deployment } from "./deployment.ts";
-import { isDeployProgram, isKubectlApply, isPerson, isToolManager, writersOf } from "./managers.ts";
+import { isDeployProgram, isKubectlApply, isPerson, isToolManager, mayBePipeline, writersOf } from "./managers.ts";
 import { authenticity, type Mark } from "./marks.ts";
 
 export type ManagerRole = "deployer" | "person" | "controller";
@@ -55,7 +55,7 @@ function deployersOf({ desired, live, marks, deployment }: RoleEvidence): Deploy
   const declared = fieldPaths({ ...body, metadata: { labels: metadata.labels ?? null } }, []);
   const applier = writers.find(
     ({ manager, fieldsV1 }) =>
-      !isPerson(manager) && declared.filter((path) => valueAt(fieldsV1, path)).length * 2 > declared.length,
+      mayBePipeline(manager) && declared.filter((path) => valueAt(fieldsV1, path)).length * 2 > declared.length,
   );
   return (manager) => manager === applier?.manager;
 }

@@ -27,10 +27,9 @@ function comparisonOf(file: CaseFile, { object: desired, volatile }: DesiredObje
   const { tracking, knownTypeFields } = application.rules;
   const roleOf = rolesIn(file, desired, body);
   const merges = keepsAdditions(desired);
+  // Marks go by field, as they survive a person's export and replace. Only the instance label has other uses.
   const marks = marksUnder(live.index.marks(key), tracking).filter(
-    (mark) =>
-      authenticity(mark, application.deployment.managers) !== "copy" ||
-      (mark.writers.length === 0 && application.bearing([mark], false) !== undefined),
+    (mark) => mark.labelKey === undefined || authenticity(mark) === "genuine" || application.bearing([mark], false),
   );
   return {
     desired,

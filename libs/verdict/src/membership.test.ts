@@ -130,6 +130,16 @@ describe("roles", () => {
     );
   });
 
+  test("the control plane is no pipeline", () => {
+    expect(status(writtenBy("kube-apiserver", { ...settings, data: { region: "north", own: "x" } }))).toBe("Synced");
+  });
+
+  test("marks are no difference after a person has exported and replaced the object", () => {
+    expect(status(writtenBy("kubectl-replace", marked(marked(settings, HELM_MARKS), trackingId(settings))))).toBe(
+      "Synced",
+    );
+  });
+
   test("another deploy tool than the one that wrote the mark is a controller", () => {
     expect(status(writtenBy("kustomize-controller", byHelm(settings), extra))).toBe("Synced");
   });

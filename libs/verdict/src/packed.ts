@@ -3,18 +3,23 @@ import { parseJson, stringifyJson } from "@driftline/model";
 
 /** Compressing costs time, and pays only on what is long. */
 const PLAIN_UP_TO = 512;
+/** Nor does it pay in a small fleet or a single pass, so a process packs this many characters before it begins. */
+let plainAllowance = 24 * 2 ** 20;
 const DEFLATED = "\0";
 /** Output chunks this small come from Node's pool of buffers, which halves the cost of a call. */
 const ZLIB = { level: 1, chunkSize: 4_000 };
 
 declare const contents: unique symbol;
 
-/** A value kept as one flat string, which takes a fraction of the memory of its tree. Equal texts pack equally. */
+/** A value kept as one flat string, which takes a fraction of the memory of its tree. Values that pack equally are equal. */
 export type Packed<T> = string & { readonly [contents]?: T };
 
 export function pack<T extends object>(value: T): Packed<T> {
   const text = stringifyJson(value);
-  return text.length <= PLAIN_UP_TO ? text : DEFLATED + deflateRawSync(text, ZLIB).toString("latin1");
+  plainAllowance -= text.length;
+  return text.length <= PLAIN_UP_TO || plainAllowance > 0
+    ? text
+    : DEFLATED + deflateRawSync(text, ZLIB).toString("latin1");
 }
 
 export function unpack<T extends object>(packed: Packed<T>): T {
