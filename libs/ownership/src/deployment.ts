@@ -1,5 +1,5 @@
 import type { ApplicationDefinition } from "@driftline/model";
-import { type DeployTool, isDeployProgram, isPerson } from "./managers.ts";
+import { type DeployTool, isDeployProgram, mayBePipeline } from "./managers.ts";
 import { authenticity, claimOf, idOf, type Mark } from "./marks.ts";
 import { Tally } from "./tally.ts";
 
@@ -73,5 +73,5 @@ export class DeploymentEvidence {
 /** Those that may be the tool under a name of its own. Anyone may write an instance label, so it says nothing. */
 function unfamiliarWriters({ writers, labelKey, namesAnother }: Mark): string[] {
   if (labelKey !== undefined || namesAnother) return [];
-  return writers.filter((writer) => !isPerson(writer) && !isDeployProgram(writer));
+  return writers.filter((writer) => mayBePipeline(writer) && !isDeployProgram(writer));
 }

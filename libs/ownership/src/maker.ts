@@ -2,8 +2,8 @@ import type { KubeObject, Rules } from "@driftline/model";
 import { type Writer, writersOf } from "./managers.ts";
 import { standingRole } from "./roles.ts";
 
-/** kubectl's verbs that change an object but cannot make one. */
-const EDITORS = /^kubectl-(edit|patch|label|annotate|set|rollout|taint|certificate)$/;
+/** kubectl's verbs that change an object but cannot make one, and its own bookkeeping. */
+const EDITORS = /^kubectl-(edit|patch|label|annotate|set|rollout|taint|certificate|applyset)$/;
 
 /**
  * The person who made the object, if one did. managedFields keeps only each manager's latest write, so a

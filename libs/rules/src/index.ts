@@ -6,6 +6,7 @@ export {
   excludesKind,
   hasLapsed,
   matchesExclusion,
+  matchesKind,
   matchesResource,
   type RuleSubject,
   subjectOf,

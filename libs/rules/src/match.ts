@@ -39,11 +39,17 @@ function matchesPart(glob: string | undefined, regex: string | undefined, text: 
   return (!glob || matchesGlob(glob, text)) && (regex === undefined || matchesRegex(regex, text));
 }
 
+export function matchesKind(match: ResourceMatch, { group, kind }: GroupKind): boolean {
+  return (
+    matchesPart(match.kind, match.kindRegex, kind) &&
+    (match.group === undefined || matchesGroup(match.group, group)) &&
+    matchesPart(undefined, match.groupRegex, group)
+  );
+}
+
 export function matchesResource(match: ResourceMatch, subject: RuleSubject): boolean {
   return (
-    matchesPart(match.kind, match.kindRegex, subject.kind) &&
-    (match.group === undefined || matchesGroup(match.group, subject.group)) &&
-    matchesPart(undefined, match.groupRegex, subject.group) &&
+    matchesKind(match, subject) &&
     matchesPart(undefined, match.versionRegex, subject.version) &&
     matchesPart(match.namespace, match.namespaceRegex, subject.namespace) &&
     matchesPart(match.name, match.nameRegex, subject.name) &&

@@ -1,10 +1,15 @@
-import type { KubeObject, OwnershipRule, ResourceRef } from "@driftline/model";
+import type { GroupKind, KubeObject, OwnershipRule, ResourceRef } from "@driftline/model";
 import type { Jq, JqOutcome } from "./jq.ts";
 import { matchesResource, subjectOf } from "./match.ts";
 import { matchesSelector } from "./selector.ts";
 
-/** The owners that an ownership rule names for the object. A cluster-scoped one is found whatever the namespace. */
-export function ruledOwners(rule: OwnershipRule, child: KubeObject, jq: Jq): JqOutcome<ResourceRef> {
+/** The owners, of these kinds, that a rule names for the object. A cluster-scoped one is found whatever the namespace. */
+export function ruledOwners(
+  rule: OwnershipRule,
+  kinds: readonly GroupKind[],
+  child: KubeObject,
+  jq: Jq,
+): JqOutcome<ResourceRef> {
   const subject = subjectOf(child);
   if (!matchesResource(rule.child, subject) || !matchesSelector(rule.labelSelector, subject.labels)) {
     return { kind: "results", results: [] };
@@ -15,9 +20,8 @@ export function ruledOwners(rule: OwnershipRule, child: KubeObject, jq: Jq): JqO
   if (namespaces?.kind === "failed") return namespaces;
 
   const namespace = namespaces?.results.find((value) => typeof value === "string") ?? subject.namespace;
-  const group = rule.owner.group === "core" ? "" : (rule.owner.group ?? "");
   const results = names.results
     .filter((name) => typeof name === "string")
-    .map((name) => ({ group, kind: rule.owner.kind, namespace, name }));
+    .flatMap((name) => kinds.map((kind) => ({ ...kind, namespace, name })));
   return { kind: "results", results };
 }

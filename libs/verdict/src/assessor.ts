@@ -46,7 +46,8 @@ export class Assessor {
   concerned(work: Worklist): Set<string> {
     const { index } = this.#context.live;
     this.#widenToKinds(work);
-    const keys = new Set([...work.objects, ...[...work.claims].flatMap((claim) => index.bearersOf(claim))]);
+    this.#widenToReleases(work);
+    const keys = new Set(work.objects);
     const addTrees = (roots: Iterable<string>): void => {
       for (const root of roots) for (const key of index.graph.treeOf(root)) keys.add(key);
     };
@@ -126,10 +127,28 @@ export class Assessor {
   }
 
   #weighEvidence(application: Application, key: string): void {
-    const { index } = this.#context.live;
+    const { index, releases } = this.#context.live;
     const speaks = index.graph.get(key) !== undefined && !key.startsWith(UNMARKED_KIND);
-    application.evidence.set(key, speaks ? marksUnder(index.marks(key), application.rules.tracking) : undefined);
+    const marks = speaks ? marksUnder(index.marks(key), application.rules.tracking) : undefined;
+    // Helm's record still says whose an object is when a replacement by hand has wiped its marks.
+    const id = `${application.offer.definition.namespace}/${application.name}`;
+    const recorded = marks?.length === 0 && releases.lists(id, key);
+    application.evidence.set(key, recorded ? [{ tool: "helm", id, writers: [] }] : marks);
     this.#registry.touched.add(application);
+  }
+
+  #widenToReleases(work: Worklist): void {
+    for (const id of work.releases) {
+      const claim = claimOf({ tool: "helm", id });
+      for (const key of this.#context.live.index.bearersOf(claim)) work.objects.add(key);
+      for (const application of [
+        ...this.#registry.claiming(claim),
+        ...this.#registry.named(id.slice(id.indexOf("/") + 1)),
+      ]) {
+        application.stale = true;
+        this.#registry.touched.add(application);
+      }
+    }
   }
 
   #widenToKinds(work: Worklist): void {

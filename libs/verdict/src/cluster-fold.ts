@@ -193,7 +193,12 @@ export class ClusterFold {
   }
 
   #judge(relisted: boolean): Finding[] {
-    const { sharedChanged, settings } = this.#rulebook.refresh(this.#registry, this.#now, this.#live.index.settings);
+    const { sharedChanged, settings } = this.#rulebook.refresh(
+      this.#registry,
+      this.#now,
+      this.#live.index.settings,
+      this.#live.kinds.all(),
+    );
     if (settings) this.#live.reindexAll(settings);
     if (sharedChanged) this.#touchObjects();
     if (this.#ruleFailures !== this.#live.index.ruleFailures()) this.#touchApplications();

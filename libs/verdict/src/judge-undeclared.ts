@@ -52,9 +52,9 @@ export function judgeUndeclared(file: CaseFile, body: LiveBody, { bearing, throu
 }
 
 /** Where no writer is on record, an owner or Helm's own list of what it applied shows a copy. */
-function wasApplied({ live, resource }: CaseFile, { mark, authenticity }: Bearing, owned: boolean): boolean {
+function wasApplied({ live, key }: CaseFile, { mark, authenticity }: Bearing, owned: boolean): boolean {
   if (authenticity !== "open") return authenticity === "genuine";
-  if (mark.tool === "helm" && live.releases.has(mark.id)) return live.releases.applied(mark.id, resource) !== undefined;
+  if (mark.tool === "helm" && live.releases.has(mark.id)) return live.releases.lists(mark.id, key);
   return !owned;
 }
 

@@ -1,4 +1,5 @@
 import {
+  type GroupKind,
   jsonEqual,
   type KubeObject,
   type OwnershipRule,
@@ -25,7 +26,11 @@ import { trimmed } from "./packed.ts";
 /** The rules that change how objects are indexed. */
 export interface IndexSettings {
   readonly labelKeys: readonly string[];
-  readonly ownership: readonly { readonly rule: OwnershipRule; readonly application?: string }[];
+  readonly ownership: readonly {
+    readonly rule: OwnershipRule;
+    readonly ownerKinds: readonly GroupKind[];
+    readonly application?: string;
+  }[];
 }
 
 /** Which live objects bear which marks, own which others, and scale which workloads. */
@@ -114,8 +119,8 @@ export class LiveIndex {
   #ruledLinks(key: string, object: KubeObject | undefined): OwnerLink[] {
     const links: OwnerLink[] = [];
     const failures = new Map<string, string>();
-    for (const { rule, application } of object ? this.settings.ownership : []) {
-      const outcome = object && ruledOwners(rule, object, this.#jq);
+    for (const { rule, ownerKinds, application } of object ? this.settings.ownership : []) {
+      const outcome = object && ruledOwners(rule, ownerKinds, object, this.#jq);
       if (outcome?.kind === "failed")
         failures.set(rule.origin, `The rule ${rule.origin} failed on ${key}: ${outcome.problem}`);
       for (const owner of outcome?.kind === "results" ? outcome.results : []) {

@@ -1,5 +1,4 @@
 import { kindKey, type LiveFact, parseResourceKey, refOf, resourceKey, splitApiVersion } from "@driftline/model";
-import { claimOf } from "@driftline/ownership";
 import type { Jq } from "@driftline/rules";
 import { KindTable } from "./kind-table.ts";
 import { type IndexSettings, LiveIndex } from "./live-index.ts";
@@ -53,7 +52,7 @@ export class LiveState {
         break;
       case "release-seen":
         this.releases.put(fact.namespace, fact.name, fact.objects, epoch);
-        this.#work.claims.add(claimOf({ tool: "helm", id: `${fact.namespace}/${fact.name}` }));
+        this.#work.releases.add(`${fact.namespace}/${fact.name}`);
         break;
       case "release-gone":
         this.#removeRelease(`${fact.namespace}/${fact.name}`);
@@ -96,7 +95,7 @@ export class LiveState {
 
   #removeRelease(id: string): void {
     this.releases.delete(id);
-    this.#work.claims.add(claimOf({ tool: "helm", id }));
+    this.#work.releases.add(id);
   }
 
   #discover(discovery: Extract<LiveFact, { kind: "kinds-discovered" }>): void {

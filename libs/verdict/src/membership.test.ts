@@ -95,6 +95,12 @@ describe("marks", () => {
     expect(stage.statuses()).toEqual({ settings: "Synced", old: "Extraneous", copy: "Derived" });
   });
 
+  test("Helm's record names the deploy tool when the marks were wiped", () => {
+    const stage = new Stage().start([settings], [writtenBy("kubectl-replace", settings), byHelm(old)]);
+    stage.tell({ kind: "release-seen", namespace: "shop", name: "shop", objects: [settings, old] });
+    expect(stage.statuses()).toEqual({ settings: "Synced", old: "Extraneous" });
+  });
+
   test("only Helm obeys Helm's keep policy, and the reason says who set it", () => {
     const keep = (live) =>
       writtenBy("kubectl-annotate", live, { metadata: { annotations: { "helm.sh/resource-policy": "keep" } } });
@@ -184,7 +190,7 @@ describe("owners", () => {
     const rule = {
       origin: "own",
       child: { kind: "ConfigMap" },
-      owner: { group: "example.com", kind: "Broker" },
+      owner: { kind: "Broker" },
       ownerName: ".metadata.labels.broker",
     };
     const stage = new Stage().start([broker], [byArgo(broker), marked(old, { labels: { broker: "east" } })], {

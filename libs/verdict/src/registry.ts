@@ -34,6 +34,11 @@ export class Registry {
     return [...this.#applications.values()];
   }
 
+  named(name: string): Application[] {
+    const application = this.#applications.get(name);
+    return application ? [application] : [];
+  }
+
   desiring(key: string): Application[] {
     return this.#desiredBy.get(key);
   }

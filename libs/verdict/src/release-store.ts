@@ -29,6 +29,10 @@ export class ReleaseStore {
     return this.#releases.has(id);
   }
 
+  lists(id: string, key: string): boolean {
+    return this.#releases.get(id)?.objects.has(key) ?? false;
+  }
+
   olderThan(epoch: number): string[] {
     return [...this.#releases].filter(([, release]) => release.epoch < epoch).map(([id]) => id);
   }

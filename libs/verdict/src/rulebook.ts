@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { LIVE_PRODUCER, type Rules } from "@driftline/model";
+import { LIVE_PRODUCER, type Rules, type ServedKind } from "@driftline/model";
 import { DEFAULT_TRACKING_LABEL } from "@driftline/ownership";
-import { mergeRules, nextLapse, rulesInForce } from "@driftline/rules";
+import { matchesKind, mergeRules, nextLapse, rulesInForce } from "@driftline/rules";
 import type { Application } from "./application.ts";
 import type { IndexSettings } from "./live-index.ts";
 import type { Registry } from "./registry.ts";
@@ -12,6 +12,7 @@ export class Rulebook {
   shared: Rules = {};
   readonly #byProducer = new Map<string, Rules>();
   #written: Rules = {};
+  #kinds: readonly ServedKind[] = [];
   #restated = false;
   #nextLapse = Infinity;
 
@@ -25,6 +26,7 @@ export class Rulebook {
     registry: Registry,
     now: number,
     settings: IndexSettings,
+    kinds: readonly ServedKind[],
   ): { readonly sharedChanged: boolean; readonly settings?: IndexSettings } {
     const everywhere = this.#restated || now > this.#nextLapse;
     const before = this.shared;
@@ -34,7 +36,8 @@ export class Rulebook {
       this.#nextLapse = nextLapse(this.#written, now);
       this.#restated = false;
     }
-    let affectsIndex = everywhere;
+    let affectsIndex = everywhere || kinds !== this.#kinds;
+    this.#kinds = kinds;
     for (const application of everywhere ? registry.all() : registry.redefined) {
       const own = application.offer.definition.rules;
       const rules = rulesInForce(mergeRules(this.#written, own), now);
@@ -74,7 +77,12 @@ export class Rulebook {
       );
     return {
       labelKeys: [...new Set([DEFAULT_TRACKING_LABEL, ...labelKeys])].sort(),
-      ownership: [...(this.shared.ownership ?? []).map((rule) => ({ rule })), ...own],
+      ownership: [...(this.shared.ownership ?? []).map((rule) => ({ rule })), ...own].map((entry) => ({
+        ...entry,
+        ownerKinds: this.#kinds
+          .filter((kind) => matchesKind(entry.rule.owner, kind))
+          .map(({ group, kind }) => ({ group, kind })),
+      })),
     };
   }
 }

@@ -11,13 +11,13 @@ export class Worklist {
   readonly kinds = new Set<string>();
   /** Groups, to the same end. */
   readonly groups = new Set<string>();
-  /** Marks whose bearers are to be judged again. */
-  readonly claims = new Set<string>();
+  /** Helm releases whose record has changed, as `<namespace>/<name>`. */
+  readonly releases = new Set<string>();
   /** What changed objects were before, which tells who wrote the change; `null` for those that are new. */
   readonly earlier = new Map<string, Packed<LiveBody> | null>();
 
   clear(): void {
-    for (const list of [this.objects, this.trees, this.kinds, this.groups, this.claims, this.earlier]) {
+    for (const list of [this.objects, this.trees, this.kinds, this.groups, this.releases, this.earlier]) {
       if (list.size > 0) list.clear();
     }
   }
