@@ -57,7 +57,7 @@ describe.skipIf(!controlPlaneAvailable)("the page over a real cluster", () => {
   beforeAll(async () => {
     [cluster, browser] = await Promise.all([startControlPlane(), launchBrowser()]);
     const source = join(tempDir("source"), "shop.yaml");
-    writeFileSync(source, MANIFESTS.map((manifest) => stringifyJson(manifest)).join("\n---\n"));
+    writeFileSync(source, stringifyJson({ apiVersion: "v1", kind: "List", items: MANIFESTS }));
     await cluster.kubectl(["apply", "--server-side", "--field-manager=deployer", "-f", source]);
     config = {
       clusters: [
@@ -154,7 +154,7 @@ describe.skipIf(!controlPlaneAvailable)("the page over a real cluster", () => {
   test("hostile names and values stay text in every view, and a secret stays masked", async () => {
     await patch(
       ["configmap", "settings"],
-      { data: { motto: `</script>${MARKUP}\u202e${"x".repeat(200_000)}` } },
+      { data: { motto: `</script>${MARKUP}\u202e${"x".repeat(100_000)}` } },
       MARKUP,
     );
     await patch(["secret", "keys"], { stringData: { key: "second-secret" } });

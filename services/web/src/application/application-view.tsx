@@ -105,7 +105,7 @@ function Facts({
       )}
       <Fact label="Namespace">{namespace}</Fact>
       <Fact label="Found in">{ORIGINS[origin]}</Fact>
-      <Fact label="Last changed">
+      <Fact label="Verdict changed">
         <Ago time={observedAt} />
       </Fact>
     </dl>

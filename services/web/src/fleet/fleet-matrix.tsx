@@ -81,21 +81,24 @@ function RowHeader({ row: { name, worst, counts, cells } }: { readonly row: Matr
 }
 
 const Cell = memo(function Cell({ entry, wide }: { readonly entry: FleetEntry; readonly wide: boolean }): ReactNode {
-  const { cluster, name, sync } = entry;
+  const { cluster, name, sync, syncSince } = entry;
   const { label, tone } = LOOKS[sync];
   const detail = describeEntry(entry);
   const summary = `${name} on ${cluster}: ${label}${detail && `, ${detail}`}`;
+  const link = { href: applicationHref(cluster, name), className: `tone-${tone}`, tabIndex: -1, title: summary };
+  if (!wide)
+    return (
+      <Link {...link} aria-label={summary}>
+        {sync !== "Synced" && <StatusMark status={sync} />}
+      </Link>
+    );
+  const text = (sync === "OutOfSync" && detail) || label;
   return (
-    <Link
-      href={applicationHref(cluster, name)}
-      className={`tone-${tone}`}
-      tabIndex={-1}
-      title={summary}
-      aria-label={summary}
-    >
-      {(wide || sync !== "Synced") && <StatusMark status={sync} />}
-      {wide && <span className="truncate">{(sync === "OutOfSync" && detail) || label}</span>}
-      {wide && sync !== "Synced" && <Elapsed since={entry.syncSince} />}
+    <Link {...link}>
+      <StatusMark status={sync} />
+      <span className="visually-hidden">{`${name} on ${cluster}: ${text === label ? "" : `${label}, `}`}</span>
+      <span className="truncate">{text}</span>
+      {sync !== "Synced" && <Elapsed since={syncSince} />}
     </Link>
   );
 });

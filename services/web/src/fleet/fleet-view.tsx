@@ -17,7 +17,7 @@ import { headline, tally } from "./fleet-layout.ts";
 
 export function FleetView(): ReactNode {
   const fleet = useApi("/fleet", {});
-  const applications = useApplications();
+  const applications = useApplications(fleet.data?.clusters);
   const cluster = useParams().get("cluster") || undefined;
   return (
     <div className="fleet">

@@ -1,4 +1,4 @@
-import type { ApplicationSummary } from "../api/api.generated.ts";
+import type { ApplicationSummary, ClusterSummary } from "../api/api.generated.ts";
 import type { DriftlineEvent } from "../api/client.ts";
 
 type Details = Pick<ApplicationSummary, "source" | "counts" | "problems">;
@@ -16,6 +16,11 @@ export class ApplicationIndex {
   readonly #entries = new Map<string, FleetEntry>();
 
   constructor(summaries: readonly ApplicationSummary[]) {
+    this.replace(summaries);
+  }
+
+  /** Takes the verdicts too, so it is for a list that no event has overtaken. */
+  replace(summaries: readonly ApplicationSummary[]): void {
     for (const summary of summaries) {
       const { cluster, name, sync, syncSince } = summary;
       this.#entries.set(entryKey(summary), { cluster, name, sync, syncSince, details: detailsOf(summary) });
@@ -40,6 +45,17 @@ export class ApplicationIndex {
       const entry = this.#entries.get(entryKey(summary));
       if (entry) this.#entries.set(entryKey(summary), { ...entry, details: detailsOf(summary) });
     }
+  }
+
+  /** The clusters on which the server counts another number of unknown applications than this does. */
+  disputed(clusters: readonly ClusterSummary[]): string[] {
+    const unknown = new Map<string, number>();
+    for (const { cluster, sync } of this.#entries.values()) {
+      if (sync === "Unknown") unknown.set(cluster, (unknown.get(cluster) ?? 0) + 1);
+    }
+    return clusters
+      .filter(({ name, applications }) => applications.Unknown !== (unknown.get(name) ?? 0))
+      .map(({ name }) => name);
   }
 
   #setSync(about: { cluster: string; application: string }, sync: FleetEntry["sync"], syncSince: string): void {

@@ -1,3 +1,4 @@
+import type { ClusterSummary } from "../api/api.generated.ts";
 import type { DriftlineEvent } from "../api/client.ts";
 import { getAll } from "../api/queries.ts";
 import { ApplicationIndex, type FleetEntry } from "./application-index.ts";
@@ -78,10 +79,22 @@ export class LiveApplications {
     }
   }
 
+  /** When verdicts stop reaching the server, it calls them unknown. No event says so, but its counts do. */
+  check(clusters: readonly ClusterSummary[]): void {
+    const disputed = this.#loading ? [] : (this.#index?.disputed(clusters) ?? []);
+    if (disputed.length > 2 * CLUSTERS_A_ROUND) void this.reload();
+    else if (disputed.length > 0) {
+      for (const cluster of disputed) this.#staleClusters.add(cluster);
+      this.#refreshDetails();
+    }
+  }
+
   async #readDetails(cluster: string): Promise<void> {
     this.#staleClusters.delete(cluster);
     // On failure the old details stand until the cluster's next event; the verdicts do not depend on them.
     const summaries = await getAll("/applications", { cluster, limit: PAGE_SIZE }).catch(() => []);
-    this.#index?.addDetails(summaries);
+    const overtaken = this.#staleClusters.has(cluster);
+    if (overtaken) this.#index?.addDetails(summaries);
+    else this.#index?.replace(summaries);
   }
 }

@@ -1,4 +1,5 @@
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
+import type { ClusterSummary } from "../api/api.generated.ts";
 import { hasStatus } from "../api/client.ts";
 import { queryClient, recheckSession } from "../api/queries.ts";
 import { followEvents } from "./event-stream.ts";
@@ -77,8 +78,12 @@ export function useConnection(): Connection {
   return useStore(useLive().connection);
 }
 
-export function useApplications(): ApplicationsState & { refetch(): void } {
+/** `clusters` are the server's latest counts, against which the applications are checked. */
+export function useApplications(
+  clusters: readonly ClusterSummary[] | undefined,
+): ApplicationsState & { refetch(): void } {
   const { applications } = useLive();
   useEffect(() => applications.want(), [applications]);
+  useEffect(() => applications.check(clusters ?? []), [applications, clusters]);
   return { ...useStore(applications.state), refetch: () => void applications.reload() };
 }

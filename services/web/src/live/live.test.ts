@@ -34,6 +34,17 @@ test("a late list adds details, but undoes no event", () => {
   expect(index.entries()[0].details.source).toBe("chart");
 });
 
+test("a cluster is disputed while the server calls its applications unknown and no event has", () => {
+  const index = new ApplicationIndex([summary("a", "Synced")]);
+  const clusters = [
+    { name: "eu", applications: { Unknown: 1 } },
+    { name: "us", applications: { Unknown: 0 } },
+  ];
+  expect(index.disputed(clusters)).toEqual(["eu"]);
+  index.replace([summary("a", "Unknown")]);
+  expect(index.disputed(clusters)).toEqual([]);
+});
+
 test("an event makes stale only the answers that it could change", () => {
   const touched = new Touched();
   touched.add(event("drift.opened", { application: "a" }));
