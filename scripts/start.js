@@ -1,5 +1,5 @@
 // `npm start`: installs, builds, and becomes `driftline up`.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { build, install } from "./checkout.js";
@@ -20,7 +20,21 @@ await import("../bin/driftline.js");
 
 function hasCluster() {
   const { KUBECONFIG, KUBERNETES_SERVICE_HOST, DRIFTLINE_CONFIG } = process.env;
-  const kubeconfigs = KUBECONFIG ? KUBECONFIG.split(delimiter) : [join(homedir(), ".kube/config")];
-  const account = KUBERNETES_SERVICE_HOST ? ["/var/run/secrets/kubernetes.io/serviceaccount/token"] : [];
-  return Boolean(DRIFTLINE_CONFIG) || [...kubeconfigs, ...account, "driftline.yaml"].some((file) => existsSync(file));
+  if (DRIFTLINE_CONFIG || existsSync("driftline.yaml")) return true;
+  if (KUBECONFIG) return KUBECONFIG.split(delimiter).some(namesServer);
+  const inPod = Boolean(KUBERNETES_SERVICE_HOST) && existsSync("/var/run/secrets/kubernetes.io/serviceaccount/token");
+  return inPod || namesServer(join(homedir(), ".kube/config"));
+}
+
+/**
+ * Tools leave an empty kubeconfig behind when their last cluster is deleted.
+ * @param {string} file
+ */
+function namesServer(file) {
+  try {
+    return readFileSync(file, "utf8").includes("server");
+  } catch {
+    // One that is there and can't be read is for `up` to report.
+    return existsSync(file);
+  }
 }
