@@ -4,7 +4,7 @@ export { ApiError, hasStatus, KubeconfigError, messageOf } from "./errors.ts";
 export { type ContextSelector, hasKubeconfig, loadContext } from "./kubeconfig.ts";
 export { type Limiter, limiter } from "./limiter.ts";
 export { currentVersion, getObject, listPages } from "./list.ts";
-export { fetchSchema, fetchSchemaIndex, type SchemaIndex } from "./openapi.ts";
+export { fetchSchema, fetchSchemaIndex } from "./openapi.ts";
 export type { Collection } from "./resource.ts";
 export { fetchVersion, isReady } from "./server.ts";
 export { WatchLost, type WatchTiming, watch } from "./watch.ts";

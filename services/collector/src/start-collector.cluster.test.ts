@@ -251,6 +251,51 @@ describe.skipIf(!controlPlaneAvailable)("a collector", () => {
     );
   });
 
+  it("states a discovered application on its destination, and withdraws it when its own cluster is retired", async () => {
+    const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
+    const names = { kind: "Application", plural: "applications" };
+    await plane.request("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", {
+      metadata: { name: "applications.argoproj.io" },
+      spec: {
+        group: "argoproj.io",
+        scope: "Namespaced",
+        names,
+        versions: [{ name: "v1alpha1", served: true, storage: true, schema }],
+      },
+    });
+    const spec = {
+      source: { repoURL: "file:///refused", path: "." },
+      destination: { name: "edge", namespace: "default" },
+    };
+    const application = { apiVersion: "argoproj.io/v1alpha1", kind: "Application", metadata: { name: "found" }, spec };
+    await eventually(() =>
+      plane.request("POST", "/apis/argoproj.io/v1alpha1/namespaces/default/applications", application),
+    );
+
+    const edge = cluster("edge", { agent: true });
+    const hub = await start({
+      cacheDir: undefined,
+      name: "hub",
+      config: { ...config([cluster("central"), edge]), discover: ["argocd"] },
+    });
+    const onEdge = () =>
+      outline(
+        journal.entries.filter(
+          (entry) => entry.cluster === "edge" && entry.producer === "discovery:central" && entry.kind !== "heartbeat",
+        ),
+      );
+    await eventually(() =>
+      expect(onEdge()).toEqual([
+        "epoch-began",
+        expect.stringMatching(/^application-defined .*found$/),
+        "epoch-complete",
+      ]),
+    );
+    await hub.reconfigure(config([edge]));
+    await eventually(() => expect(onEdge().slice(3)).toEqual(["epoch-began", "rules", "epoch-complete"]));
+    await hub.stop();
+  });
+
   it("has a standby that says nothing until it takes over, and retires what has left the configuration meanwhile", async () => {
     const news = journal.fromNow();
     const standby = await start({ cacheDir: undefined });

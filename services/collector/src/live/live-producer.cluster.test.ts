@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { defaultConfig } from "@driftline/config";
 import { kindKey, stringifyJson } from "@driftline/model";
-import { controlPlaneAvailable, eventually, startControlPlane, tempDir } from "@driftline/testkit";
+import { controlPlaneAvailable, eventually, freePort, startControlPlane, tempDir } from "@driftline/testkit";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { ClusterResolver } from "../clusters.ts";
 import { observeOnce } from "../observe-once.ts";
@@ -141,6 +141,7 @@ describe.skipIf(!controlPlaneAvailable)("on a real API server", () => {
       expect(stringifyJson(dataOf("odd"))).toBe(stringifyJson(odd));
       expect(dataOf("huge").text).toHaveLength(1_000_000);
       await plane.request("DELETE", `${CONFIG_MAPS}/huge`);
+      await hears(news, "object-gone huge");
     });
 
     it("follows a CRD as it comes, gains a default, is asked for at another version, and goes, with no gap", async () => {
@@ -209,6 +210,25 @@ describe.skipIf(!controlPlaneAvailable)("on a real API server", () => {
             .kinds.some(({ group }) => group === "example.com"),
       );
       expect(sightIn(news)).toEqual([]);
+    });
+
+    it("never lets an object seem deleted when its kind's preferred version is withdrawn", async () => {
+      const news = journal.fromNow();
+      const definition = crd("Lever", ["v1alpha1", "v1"]);
+      const serving = (name) => {
+        const versions = definition.spec.versions.map((version) => ({ ...version, served: version.name === name }));
+        return { ...definition, spec: { ...definition.spec, versions } };
+      };
+      await plane.request("POST", CRDS, serving("v1alpha1"));
+      await hears(news, "kind-listed Lever.v1alpha1");
+      const lever = { apiVersion: "example.com/v1alpha1", kind: "Lever", metadata: { name: "l" } };
+      await plane.request("POST", "/apis/example.com/v1alpha1/levers", lever);
+      await hears(news, "object-seen l");
+      await plane.request("PATCH", `${CRDS}/${definition.metadata.name}`, serving("v1"));
+      await hears(news, "object-gone l");
+      const story = outline(news()).filter((line) => / (l|Lever.v1)$/.test(line));
+      expect(story).toEqual(["object-seen l", "object-seen l", "kind-listed Lever.v1", "object-gone l"]);
+      expect(news().find(({ resource }) => resource?.name === "l").version).toBe("v1alpha1");
     });
 
     it("puts an outage in a gap, and states in it only what changed", async () => {
@@ -356,6 +376,25 @@ describe.skipIf(!controlPlaneAvailable)("on a real API server", () => {
       const { journal, stop } = await follow(kubeconfigWith({ tokenFile }), { listener });
       await stop();
       expect(sightIn(() => journal.entries)).toEqual(["epoch-began", "sight-lost", "epoch-complete"]);
+    });
+
+    it("judges the other kinds when one cannot be listed for want of its conversion webhook", async () => {
+      const { metadata, spec } = crd("Valve", ["v1alpha1", "v1"]);
+      const valve = { apiVersion: "example.com/v1alpha1", kind: "Valve", metadata: { name: "v" } };
+      await plane.request("POST", CRDS, { metadata, spec });
+      await eventually(() => plane.request("POST", "/apis/example.com/v1alpha1/valves", valve));
+      const webhook = {
+        conversionReviewVersions: ["v1"],
+        clientConfig: { url: `https://127.0.0.1:${await freePort()}` },
+      };
+      await plane.request("PATCH", `${CRDS}/${metadata.name}`, {
+        spec: { conversion: { strategy: "Webhook", webhook } },
+      });
+      await eventually(() => expect(plane.request("GET", "/apis/example.com/v1/valves/v")).rejects.toThrow());
+      const { reports } = await pass(plane.viewerKubeconfig, {
+        manifests: manifests({ ...valve, apiVersion: "example.com/v1" }, secret),
+      });
+      expect(statuses(reports.shop)).toEqual({ "Valve/v": "Unknown", "Secret/login": "Missing" });
     });
   });
 });
