@@ -13,7 +13,7 @@ export interface Campaign {
   readonly report: (line: string) => void;
 }
 
-const LOG_LINES = 12;
+const LOG_LINES = 8;
 
 /** Inflicts the faults one by one on a new fleet, under steady writes. It throws at the first violation. */
 export async function runCampaign({

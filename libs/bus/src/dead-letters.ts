@@ -1,6 +1,8 @@
 import { counter, describeError } from "@driftline/service";
 import type { Bus } from "./bus.ts";
+import { STREAMS } from "./streams.ts";
 import { subjects } from "./subjects.ts";
+import type { Stored } from "./tail.ts";
 
 export interface DeadLetter {
   readonly source: "observations" | "findings" | "events";
@@ -29,4 +31,19 @@ export async function setAside(bus: Bus, { source, origin, error, content }: Dea
   await bus
     .append(subjects.deadLetters(source), letter.subarray(0, bus.maxMessageBytes))
     .catch((failure: unknown) => bus.failed("keeping a dead letter", failure));
+}
+
+/** Takes the message out of its log too, or each later reader would set it aside again. */
+export async function setAsideStored(
+  bus: Bus,
+  source: "observations" | "findings",
+  { subject, sequence, data }: Stored,
+  error: unknown,
+): Promise<void> {
+  await setAside(bus, { source, origin: subject, error, content: data });
+  try {
+    await bus.link().manager.streams.deleteMessage(STREAMS[source], sequence, false);
+  } catch (failure) {
+    bus.failed("removing a dead letter from its log", failure);
+  }
 }

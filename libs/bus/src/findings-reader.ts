@@ -1,7 +1,7 @@
 import { type Finding, stringifyJson } from "@driftline/model";
 import type { Bus } from "./bus.ts";
 import { askReconciler } from "./control.ts";
-import { setAside } from "./dead-letters.ts";
+import { setAside, setAsideStored } from "./dead-letters.ts";
 import { Assembler, asRecords, decodeFrame, isAfter, type Mark } from "./frame.ts";
 import { type Leadership, lead } from "./leader.ts";
 import { isFilling, purgeBefore } from "./retention.ts";
@@ -90,7 +90,7 @@ class FindingsReader {
         if (batch !== undefined) batches.push(batch);
         count += batch?.findings.length ?? 0;
       } catch (error) {
-        await setAside(this.#bus, { source: "findings", origin: message.subject, error, content: message.data });
+        await setAsideStored(this.#bus, "findings", message, error);
       }
       if (count < TRANSACTION_FINDINGS) continue;
       await this.#apply(batches);

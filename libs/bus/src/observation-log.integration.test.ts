@@ -87,6 +87,7 @@ describe.concurrent.each(SERVERS)("the observation log on NATS $name", ({ progra
     await forge(bus, 5, 3, complete);
     expect(await read(test, bus).drain()).toEqual([began, seen("once"), complete]);
     await eventually(async () => expect(await storedIn(bus, STREAMS.deadLetters)).toBe(2));
+    await eventually(async () => expect(await storedIn(bus, STREAMS.observations)).toBe(5));
     expect(await bus.registry.metrics()).toContain('driftline_dead_letters_total{source="observations"} 2');
   });
 

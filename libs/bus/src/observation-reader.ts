@@ -1,7 +1,7 @@
 import type { Observation } from "@driftline/model";
 import type { Bus } from "./bus.ts";
 import { askProducer } from "./control.ts";
-import { setAside } from "./dead-letters.ts";
+import { setAsideStored } from "./dead-letters.ts";
 import { Assembler, asRecords, decodeFrame, type Frame, type Mark } from "./frame.ts";
 import { purgeBefore } from "./retention.ts";
 import { STREAMS } from "./streams.ts";
@@ -97,7 +97,7 @@ export class ObservationReader {
         delivery = this.#admit(message);
       } catch (error) {
         // If it was a producer's, the next one shows the hole.
-        void setAside(this.#bus, { source: "observations", origin: message.subject, error, content: message.data });
+        void setAsideStored(this.#bus, "observations", message, error);
       }
       this.#lastRead = message.sequence;
       if (delivery !== undefined) yield delivery;

@@ -1,6 +1,6 @@
-import type { Finding } from "@driftline/model";
+import type { Finding, Observation } from "@driftline/model";
 import { loadJq } from "@driftline/rules";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { Judge } from "./judge.ts";
 
 const jq = await loadJq();
@@ -33,4 +33,39 @@ it("hands the silence on, so that a successor does not see a dead cluster as wat
 
 it("goes blind on a cluster that it has never heard from", () => {
   expect(states(new Judge("c", jq, 1).wait(60_000))).toEqual(["Blind"]);
+});
+
+describe("when the log does not start at an epoch", () => {
+  const place = (producer: string) => ({ cluster: "c", producer, mark: { epoch: 1, sequence: 1 } });
+  const hole = (judge: Judge, producer: string) => states(judge.take({ kind: "hole", ...place(producer) }, () => {}));
+  const say = (judge: Judge, producer: string, ...observations: Observation[]) =>
+    states(judge.take({ kind: "observations", ...place(producer), observations }, () => expect.unreachable()));
+  const epoch = (at: number): Observation[] => [
+    { kind: "epoch-began", at },
+    { kind: "epoch-complete", at },
+  ];
+
+  it("waits for other producers to speak, and for those that do to finish", () => {
+    const judge = new Judge("c", jq, 1);
+    hole(judge, "live");
+    expect(say(judge, "live", ...epoch(1_000))).toEqual([]);
+    hole(judge, "config:hub");
+    expect(say(judge, "live", { kind: "heartbeat", at: 9_000 })).toEqual([]);
+    expect(say(judge, "config:hub", ...epoch(9_500))).toEqual(["Watching"]);
+  });
+
+  it("does not wait for ever", () => {
+    const judge = watching();
+    expect(hole(judge, "config:hub")).toEqual(["Blind"]);
+    expect(say(judge, "live", { kind: "heartbeat", at: 15_000 })).toEqual([]);
+    expect(states(judge.wait(6_000))).toEqual(["Watching"]);
+  });
+
+  it("gives back no sight that the collector has lost meanwhile", () => {
+    const judge = new Judge("c", jq, 1);
+    hole(judge, "live");
+    say(judge, "live", ...epoch(1_000), { kind: "sight-lost", at: 2_000, since: 2_000, reason: "down" });
+    expect(say(judge, "live", { kind: "heartbeat", at: 25_000 })).not.toContain("Watching");
+    expect(say(judge, "live", { kind: "sight-regained", at: 26_000 })).toEqual(["Watching"]);
+  });
 });

@@ -2,18 +2,17 @@ import type { Checkpoint, Delivery, Progress } from "@driftline/bus";
 import { type Finding, type GroupVersionKind, LIVE_PRODUCER, type Observation } from "@driftline/model";
 import type { Jq } from "@driftline/rules";
 import { ClusterFold } from "@driftline/verdict";
+import { RollCall } from "./roll-call.ts";
 
 /** Told of an observation that the fold threw on. */
 export type OnFailure = (error: unknown, observation: Observation) => void;
-
-const HOLE_REASON = "Some observations were lost on their way; the cluster is being listed again.";
 
 /** A cluster's fold, and how far it has got with each producer. */
 export class Judge {
   readonly cluster: string;
   readonly #fold: ClusterFold;
   readonly #progress = new Map<string, Progress>();
-  #lastLiveAt: number | undefined;
+  readonly #rollCall = new RollCall();
 
   /** `startedAt` is the time of the first observation to come, or the present if there is none. */
   constructor(cluster: string, jq: Jq, startedAt: number) {
@@ -31,16 +30,16 @@ export class Judge {
   take(delivery: Delivery, onFailure: OnFailure): Finding[] {
     const { producer, mark } = delivery;
     this.#progress.set(producer, { producer, ...mark, silentMs: 0 });
-    const observations = delivery.kind === "hole" ? this.#observeHole(producer) : delivery.observations;
-    if (producer === LIVE_PRODUCER) this.#lastLiveAt = observations.at(-1)?.at ?? this.#lastLiveAt;
-    return observations.flatMap((observation) => {
+    if (delivery.kind === "hole") return this.#tell(this.#rollCall.hole(producer));
+    const findings = delivery.observations.flatMap((observation) => {
       try {
-        return this.#fold.observe(producer, observation);
+        return this.#rollCall.admit(producer, observation) ? this.#fold.observe(producer, observation) : [];
       } catch (error) {
         onFailure(error, observation);
         return [];
       }
     });
+    return findings.concat(this.#tell(this.#rollCall.close(0)));
   }
 
   /** That much time has gone by with nothing left to read. */
@@ -66,13 +65,11 @@ export class Judge {
 
   #silence(progress: Progress, silentMs: number): Finding[] {
     this.#progress.set(progress.producer, { ...progress, silentMs });
-    return this.#fold.silent(progress.producer, silentMs);
+    const regained = progress.producer === LIVE_PRODUCER ? this.#tell(this.#rollCall.close(silentMs)) : [];
+    return regained.concat(this.#fold.silent(progress.producer, silentMs));
   }
 
-  /** A producer of applications just falls silent until its next epoch. A cluster never seen has no sight to lose. */
-  #observeHole(producer: string): readonly Observation[] {
-    const at = this.#lastLiveAt;
-    if (producer !== LIVE_PRODUCER || at === undefined) return [];
-    return [{ kind: "sight-lost", since: at, at, reason: HOLE_REASON }];
+  #tell(observations: readonly Observation[]): Finding[] {
+    return observations.flatMap((observation) => this.#fold.observe(LIVE_PRODUCER, observation));
   }
 }
