@@ -222,6 +222,17 @@ test("a namespace is identity at the top, and a value further in", () => {
   expect(drifts(judge(at("a"), at("b")))).toEqual(["changed /template/metadata/namespace"]);
 });
 
+test("null in a list of structs is stored as a struct of zeros", () => {
+  expect(drifts(judge(pod({}, { hostAliases: [null] }), pod({}, { hostAliases: [{ ip: "" }] })))).toEqual([]);
+});
+
+test("a Pod's own requests are summed by the server, and credited to a client-side writer", () => {
+  const limits = { cpu: "2" };
+  const live = pod({}, { resources: { limits, requests: { cpu: "1" } } });
+  const by = owner("deployer", "Update", ["spec", "resources", "requests", "cpu"]);
+  expect(drifts(judge(pod({}, { resources: { limits } }), ownedBy(live, by)))).toEqual([]);
+});
+
 test("a subtree of defaults, or of one controller's, is dismissed once", () => {
   const strategy = { type: "RollingUpdate", rollingUpdate: { maxSurge: "25%", maxUnavailable: "25%" } };
   const deployment = (spec) => object("apps/v1", "Deployment", { spec });

@@ -148,5 +148,8 @@ function isNullForZero(place: Place): boolean {
   if ((desired !== undefined && live !== undefined) || !field.id.endsWith("[]")) return false;
   const value = desired ?? live;
   const isZeroAmount = value === "0" && field.shape.kind === "scalar" && field.shape.format !== undefined;
-  return (isZero(value) || isZeroAmount) && isSpelledOut(place, "desired") && isSpelledOut(place, "live");
+  const isZeroStruct = isJsonObject(value) && Object.values(value).every(isZero);
+  return (
+    (isZero(value) || isZeroAmount || isZeroStruct) && isSpelledOut(place, "desired") && isSpelledOut(place, "live")
+  );
 }

@@ -4,7 +4,7 @@
  */
 import { itemsAt, type KubeObject, textAt, valueAt } from "@driftline/model";
 import { dismiss, type Excuse } from "../judge/ruling.ts";
-import type { Place } from "../place.ts";
+import { isAt, type Place } from "../place.ts";
 
 interface Supply {
   readonly excuse: Excuse;
@@ -16,6 +16,7 @@ interface Supply {
 const ALLOCATED = dismiss("default", "The server allocated it.");
 const GENERATED = dismiss("default", "The server generated it for the Job.");
 const MERGED = dismiss("default", "The server made it from matchLabelKeys or mismatchLabelKeys.");
+const SUMMED = dismiss("default", "The server summed it over the containers.");
 const ADMITTED = dismiss("admission", "Built-in admission adds it.");
 const BOUND = dismiss("controller", "Kubernetes sets it on binding.");
 const ISSUED = dismiss("controller", "The cluster issues it to each service account.");
@@ -48,6 +49,10 @@ function comesFromLabelKeys({ parent, live }: Place, root: KubeObject): boolean 
   );
 }
 
+function isPodLevelRequest({ parent }: Place, root: KubeObject): boolean {
+  return root.kind === "Pod" && isAt(parent, ["spec", "resources", "requests"]);
+}
+
 /** The server completes a dual-stack pair, and never puts a family ahead of the declared one. */
 const ADDRESS_FAMILY: Supply = {
   excuse: ALLOCATED,
@@ -66,6 +71,7 @@ export const SUPPLIED: ReadonlyMap<string, Supply> = new Map([
 
   ["core.PodSpec.tolerations[]", { excuse: ADMITTED, fits: isStandardToleration }],
   ["meta.LabelSelector.matchExpressions[]", { excuse: MERGED, fits: comesFromLabelKeys }],
+  ["core.ResourceRequirements.requests[]", { excuse: SUMMED, fits: isPodLevelRequest, immutable: true }],
   ["core.PodSpec.priority", inKind("Pod", ADMITTED)],
   ["core.PodSpec.overhead", inKind("Pod", ADMITTED)],
   ["core.PodSpec.volumes[]", TOKEN_VOLUME],
