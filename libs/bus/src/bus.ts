@@ -240,11 +240,13 @@ export class Bus {
   }
 
   #ensureStreams(): void {
-    if (this.#options.role === "collector" || this.#link === undefined) return;
-    this.#ensuring ??= ensureStreams(this.#link.manager, this.#options.settings)
-      .catch((error: unknown) => {
-        if (this.#online) this.#complain("creating the streams", error);
-      })
+    const { role, settings } = this.#options;
+    if (role === "collector") return;
+    this.#ensuring ??= this.persist("creating the streams", this.#closing.signal, () =>
+      ensureStreams(this.link().manager, settings),
+    )
+      // It rejects only once the bus is closed.
+      .catch(() => {})
       .finally(() => {
         this.#ensuring = undefined;
       });

@@ -1,7 +1,7 @@
 import { type Finding, stringifyJson } from "@driftline/model";
 import type { Bus } from "./bus.ts";
 import { askReconciler } from "./control.ts";
-import { setAside, setAsideStored } from "./dead-letters.ts";
+import { setAside } from "./dead-letters.ts";
 import { Assembler, asRecords, decodeFrame, isAfter, type Mark } from "./frame.ts";
 import { type Leadership, lead } from "./leader.ts";
 import { isFilling, purgeBefore } from "./retention.ts";
@@ -90,7 +90,9 @@ class FindingsReader {
         if (batch !== undefined) batches.push(batch);
         count += batch?.findings.length ?? 0;
       } catch (error) {
-        await setAsideStored(this.#bus, "findings", message, error);
+        // It stays until the next purge: once a subject's last message is deleted, the server may not find the one before.
+        const { subject: origin, data: content, sequence } = message;
+        await setAside(this.#bus, { source: "findings", origin, error, content, id: `findings-${sequence}` });
       }
       if (count < TRANSACTION_FINDINGS) continue;
       await this.#apply(batches);

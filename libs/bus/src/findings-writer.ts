@@ -2,6 +2,7 @@ import { type Finding, isJsonArray, isJsonObject, type Json, stringifyJson } fro
 import type { Bus } from "./bus.ts";
 import { API_ERRORS, apiErrorCode } from "./errors.ts";
 import { BATCH_CHARACTERS, decodeFrame, encodeFrames, epochAfter, isCount, type Mark } from "./frame.ts";
+import { partitionsIn } from "./partitions.ts";
 import { STREAMS } from "./streams.ts";
 import { subjects } from "./subjects.ts";
 
@@ -27,6 +28,7 @@ export class FindingsWriter {
   /** What the log's last message said when it was opened, if it had one. */
   readonly inherited: { readonly cluster: string; readonly checkpoint: Checkpoint } | undefined;
   readonly #bus: Bus;
+  readonly #token: string;
   readonly #subject: string;
   readonly #signal: AbortSignal;
   #lastStored: number;
@@ -36,13 +38,14 @@ export class FindingsWriter {
   static async open(bus: Bus, token: string, signal: AbortSignal): Promise<FindingsWriter> {
     const subject = subjects.findings(token);
     const last = await bus.persist("reading a checkpoint", signal, () => bus.last(STREAMS.findings, subject));
-    return new FindingsWriter(bus, subject, signal, last);
+    return new FindingsWriter(bus, token, signal, last);
   }
 
-  private constructor(bus: Bus, subject: string, signal: AbortSignal, last?: { sequence: number; data: Uint8Array }) {
+  private constructor(bus: Bus, token: string, signal: AbortSignal, last?: { sequence: number; data: Uint8Array }) {
     const head = last && readHead(last.data);
     this.#bus = bus;
-    this.#subject = subject;
+    this.#token = token;
+    this.#subject = subjects.findings(token);
     this.#signal = signal;
     this.#lastStored = last?.sequence ?? 0;
     this.#mark = { epoch: head?.epoch ?? 0, sequence: 0 };
@@ -54,18 +57,21 @@ export class FindingsWriter {
     return this.#mark.epoch;
   }
 
-  /** Whether findings were written and then lost: there are none, and their log is younger than the observations'. */
+  /**
+   * Whether findings were written and then lost. The first reconciler of a cluster leaves a note in its observation log,
+   * by which a later one tells that from there never having been any.
+   */
   async wasLost(): Promise<boolean> {
     if (this.inherited !== undefined) return false;
     if (this.#lastStored > 0) return true;
-    const bus = this.#bus;
-    const createdAt = async (stream: string): Promise<number> => {
-      const info = await bus.persist("reading a checkpoint", this.#signal, () =>
-        bus.link().manager.streams.info(stream),
-      );
-      return Date.parse(info.created);
-    };
-    return (await createdAt(STREAMS.findings)) > (await createdAt(STREAMS.observations));
+    const [bus, note] = [this.#bus, subjects.judged(this.#token)];
+    const noted = await bus.persist("reading a checkpoint", this.#signal, () =>
+      partitionsIn(bus, STREAMS.observations, note),
+    );
+    if (noted.size > 0) return true;
+    // One try only, as the log may be full until this reconciler has read it.
+    await bus.append(note, new Uint8Array()).catch((error: unknown) => bus.failed("noting a new cluster", error));
+    return false;
   }
 
   /** What is published next must be a full restatement. */

@@ -1,7 +1,7 @@
 import type { Observation } from "@driftline/model";
 import type { Bus } from "./bus.ts";
 import { askProducer } from "./control.ts";
-import { setAsideStored } from "./dead-letters.ts";
+import { evictObservation } from "./dead-letters.ts";
 import { Assembler, asRecords, decodeFrame, type Frame, type Mark } from "./frame.ts";
 import { purgeBefore } from "./retention.ts";
 import { STREAMS } from "./streams.ts";
@@ -97,7 +97,7 @@ export class ObservationReader {
         delivery = this.#admit(message);
       } catch (error) {
         // If it was a producer's, the next one shows the hole.
-        void setAsideStored(this.#bus, "observations", message, error);
+        void evictObservation(this.#bus, message, error);
       }
       this.#lastRead = message.sequence;
       if (delivery !== undefined) yield delivery;
@@ -105,6 +105,7 @@ export class ObservationReader {
   }
 
   #admit({ subject, sequence, data, hasHeaders }: Stored): Delivery | undefined {
+    if (subject === subjects.judged(this.#token)) return undefined;
     // Writers set no headers. The server's own replies do, and any client may have those sent to any subject.
     if (hasHeaders) throw new Error("the message has headers");
     const frame = decodeFrame(data);

@@ -16,6 +16,8 @@ export function hashedToken(name: string): string {
 /** Each takes tokens or wildcards. The cluster always comes first. */
 export const subjects = {
   observations: (cluster: string, producer: string): string => `${ROOT}.observations.${cluster}.${producer}`,
+  /** In the observation log, under a token that no producer has. */
+  judged: (cluster: string): string => `${ROOT}.observations.${cluster}.=judged`,
   findings: (cluster: string): string => `${ROOT}.findings.${cluster}`,
   toProducer: (cluster: string, producer: string): string => `${ROOT}.to-producer.${cluster}.${producer}`,
   toReconciler: (cluster: string): string => `${ROOT}.to-reconciler.${cluster}`,

@@ -115,7 +115,7 @@ describe.concurrent("the reconciler", () => {
     await eventually(() => expect(syncs()).toEqual(["Synced"]));
     await edit("wrong");
     await live.relist();
-    await eventually(async () => expect((await streams().info("DRIFTLINE_OBSERVATIONS")).state.messages).toBe(2));
+    await eventually(async () => expect((await streams().info("DRIFTLINE_OBSERVATIONS")).state.messages).toBe(3));
     await first.stop();
     const last = epoch();
     await reconcile();
@@ -130,7 +130,7 @@ describe.concurrent("the reconciler", () => {
     await edit("wrong");
     await eventually(() => expect(syncs()).toEqual(["Synced", "OutOfSync"]));
     await first.stop();
-    await streams().delete("DRIFTLINE_FINDINGS");
+    await streams().purge("DRIFTLINE_FINDINGS");
     const last = epoch();
     await reconcile();
     await eventually(() => epoch() > last);
