@@ -6,8 +6,17 @@ import {
   type ResourceVerdict,
   splitApiVersion,
 } from "@driftline/model";
-import { authenticity, keepsAdditions, keysWrittenWith, marksUnder, type RoleOf, rolesFor } from "@driftline/ownership";
+import {
+  authenticity,
+  keepsAdditions,
+  keysWrittenWith,
+  type Mark,
+  marksUnder,
+  type RoleOf,
+  rolesFor,
+} from "@driftline/ownership";
 import { acceptancesOf } from "./acceptances.ts";
+import type { Application } from "./application.ts";
 import { appliedRecord } from "./applied-record.ts";
 import type { CaseFile } from "./case-file.ts";
 import type { LiveBody } from "./live-store.ts";
@@ -22,15 +31,20 @@ export function rolesIn(
   return rolesFor({ desired, live: body.object, marks, deployment, overrides: rules.managers });
 }
 
+/** Marks go by field, as they survive a person's export and replace. Only the instance label has other uses. */
+function isToolsField(mark: Mark, application: Application): boolean {
+  if (mark.labelKey === undefined || authenticity(mark) === "genuine") return true;
+  return (
+    application.bearing([mark], false) !== undefined || (mark.writers.length === 0 && mark.id === application.name)
+  );
+}
+
 function comparisonOf(file: CaseFile, { object: desired, volatile }: DesiredObject, body: LiveBody): Comparison {
   const { application, key, resource, live } = file;
   const { tracking, knownTypeFields } = application.rules;
   const roleOf = rolesIn(file, desired, body);
   const merges = keepsAdditions(desired);
-  // Marks go by field, as they survive a person's export and replace. Only the instance label has other uses.
-  const marks = marksUnder(live.index.marks(key), tracking).filter(
-    (mark) => mark.labelKey === undefined || authenticity(mark) === "genuine" || application.bearing([mark], false),
-  );
+  const marks = marksUnder(live.index.marks(key), tracking).filter((mark) => isToolsField(mark, application));
   return {
     desired,
     live: body.object,

@@ -101,6 +101,12 @@ describe("marks", () => {
     expect(stage.statuses()).toEqual({ settings: "Synced", old: "Extraneous" });
   });
 
+  test("the tracking label is no difference once managedFields are wiped", () => {
+    const stage = new Stage().start([settings], []);
+    stage.tell({ kind: "object-seen", object: marked(settings, instance), lastApplied: marked(settings, instance) });
+    expect(stage.statuses()).toEqual({ settings: "Synced" });
+  });
+
   test("only Helm obeys Helm's keep policy, and the reason says who set it", () => {
     const keep = (live) =>
       writtenBy("kubectl-annotate", live, { metadata: { annotations: { "helm.sh/resource-policy": "keep" } } });
