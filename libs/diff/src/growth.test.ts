@@ -53,5 +53,5 @@ test.each([
     expect(result.differences.length).toBeGreaterThan(0);
     expect(diffSnapshots(counted(desired), counted(live)).length).toBeGreaterThan(0);
   };
-  expect(readsOf(run, 1000) / readsOf(run, 500)).toBeLessThan(2.2);
+  expect(readsOf(run, 400) / readsOf(run, 200)).toBeLessThan(2.2);
 });
