@@ -28,7 +28,7 @@ async function frames(page: Page, step: number): Promise<string> {
     return times.sort((a, b) => a - b);
   })()`);
   const at = (share: number): string => `${times[Math.floor((times.length - 1) * share)]?.toFixed(0)} ms`;
-  return `median frame ${at(0.5)}, 95th percentile ${at(0.95)}`;
+  return `${times.length} frames: median ${at(0.5)}, 95th percentile ${at(0.95)}`;
 }
 
 /** Changes 100 applications a second, all over the fleet. */

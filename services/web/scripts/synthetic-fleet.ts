@@ -32,12 +32,24 @@ export async function startFleet(clusters: number, applicationsEach: number, web
     await writer.publish(nameOf(cluster), [clusterFinding(cluster), ...applications], []);
     writers.push(writer);
   }
+  // A writer takes one batch at a time.
+  let last: Promise<unknown> = Promise.resolve();
+  const publish = (cluster: number, finding: Finding): Promise<unknown> => {
+    last = last.then(() => writers[cluster]?.publish(nameOf(cluster), [finding], []));
+    return last;
+  };
+  // Unless it hears from a cluster, the server soon calls its verdicts unknown.
+  const heartbeat = setInterval(() => {
+    for (const cluster of writers.keys()) void publish(cluster, { kind: "heard", at: Date.now() });
+  }, 15_000);
   return {
     url: `http://127.0.0.1:${port}`,
     async report(cluster, application, drifted) {
-      await writers[cluster]?.publish(nameOf(cluster), [applicationFinding(cluster, application, drifted)], []);
+      await publish(cluster, applicationFinding(cluster, application, drifted));
     },
     async stop() {
+      clearInterval(heartbeat);
+      await last;
       await Promise.all([bus.close(), query.stop()]);
       await Promise.all([nats.stop(), postgres.stop()]);
     },

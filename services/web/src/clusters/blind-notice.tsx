@@ -18,7 +18,8 @@ export function BlindNotice({ clusters }: { readonly clusters: readonly ClusterS
         <p key={name} className="clamp">
           <strong>
             <Link href={hrefOf({ kind: "cluster", cluster: name })}>{name}</Link> has been {state.toLowerCase()} for{" "}
-            <Elapsed since={since} />.
+            <Elapsed since={since} />
+            {reason ? ":" : "."}
           </strong>{" "}
           {reason}
         </p>

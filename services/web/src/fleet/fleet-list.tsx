@@ -2,9 +2,10 @@ import { type ReactNode, useMemo } from "react";
 import { entryKey, type FleetEntry } from "../live/application-index.ts";
 import { Link } from "../routing/link.tsx";
 import { applicationHref, hrefOf } from "../routing/routes.ts";
+import type { GridColumn } from "../ui/grid-cells.tsx";
 import { LOOKS, StatusMark } from "../ui/status.tsx";
 import { Elapsed } from "../ui/time.tsx";
-import { type GridColumn, VirtualGrid } from "../ui/virtual-grid.tsx";
+import { VirtualGrid } from "../ui/virtual-grid.tsx";
 import { describeEntry, listRows } from "./fleet-layout.ts";
 
 interface ListProps {

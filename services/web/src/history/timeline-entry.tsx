@@ -107,7 +107,7 @@ function GapEntry({ gap: { cluster, startedAt, endedAt, reason } }: { readonly g
       <Icon name="blind" className="tone-unknown" />
       <div className="entry-body">
         <p>
-          <strong>Gap:</strong> <Link href={hrefOf({ kind: "cluster", cluster })}>{cluster}</Link>{" "}
+          <strong>Gap</strong> <Link href={hrefOf({ kind: "cluster", cluster })}>{cluster}</Link>{" "}
           {endedAt === null ? (
             <>
               has been out of sight for <Elapsed since={startedAt} />
@@ -115,7 +115,7 @@ function GapEntry({ gap: { cluster, startedAt, endedAt, reason } }: { readonly g
           ) : (
             `was out of sight for ${formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}`
           )}
-          . <span className="muted">{reason}</span>
+          : <span className="muted">{reason}</span>
         </p>
       </div>
     </>

@@ -1,16 +1,9 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table's layout cannot be virtualised in both directions
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus and names its active cell
-import { useVirtualizer, type VirtualItem } from "@tanstack/react-virtual";
+import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type ReactNode, useCallback, useId, useRef, useState } from "react";
+import { Cells, type GridColumn } from "./grid-cells.tsx";
 import { moveCursor } from "./grid-keys.ts";
-
-export interface GridColumn<Row> {
-  readonly key: string;
-  readonly width: number;
-  readonly className?: string;
-  readonly header: ReactNode;
-  cell(row: Row): ReactNode;
-}
 
 interface GridProps<Row> {
   readonly label: string;
@@ -34,6 +27,7 @@ export function VirtualGrid<Row>({ label, rows, keyOf, columns, headerHeight }: 
     paddingStart: headerHeight,
     scrollPaddingStart: headerHeight,
     overscan: 4,
+    useFlushSync: false,
   });
   const across = useVirtualizer({
     horizontal: true,
@@ -44,6 +38,7 @@ export function VirtualGrid<Row>({ label, rows, keyOf, columns, headerHeight }: 
     getItemKey: useCallback((at: number) => `${at}:${columns[at]?.width}`, [columns]),
     scrollPaddingStart: columns[0]?.width,
     overscan: 3,
+    useFlushSync: false,
   });
 
   // The cursor follows its row when events change the order.
@@ -81,29 +76,13 @@ export function VirtualGrid<Row>({ label, rows, keyOf, columns, headerHeight }: 
 
   const rowsInView = down.getVirtualItems();
   const scrolling = across.getVirtualItems().filter(({ index }) => index > 0);
-  const places = [{ index: 0, start: 0 }, ...scrolling];
+  const from = scrolling[0]?.index ?? 1;
+  const to = from + scrolling.length;
+  const skipped = (scrolling[0]?.start ?? 0) - (columns[0]?.width ?? 0);
+  const inView = { columns, from, to, skipped };
   const cursorInView =
-    rowsInView.some(({ index }) => index === cursor.row) && places.some(({ index }) => index === cursor.column);
-
-  function cells(row: Row | undefined, cursorColumn?: number): ReactNode {
-    return places.map(({ index, start }: Pick<VirtualItem, "index" | "start">) => {
-      const column = columns[index];
-      if (!column) return null;
-      return (
-        // biome-ignore lint/a11y/useAriaPropsSupportedByRole: each of the three roles takes aria-colindex
-        <div
-          key={column.key}
-          id={index === cursorColumn ? cursorId : undefined}
-          role={row === undefined ? "columnheader" : index === 0 ? "rowheader" : "gridcell"}
-          aria-colindex={index + 1}
-          className={`grid-cell ${column.className ?? ""} ${index === cursorColumn ? "grid-cursor" : ""}`}
-          style={{ left: start, width: column.width }}
-        >
-          {row === undefined ? column.header : column.cell(row)}
-        </div>
-      );
-    });
-  }
+    rowsInView.some(({ index }) => index === cursor.row) &&
+    (cursor.column === 0 || (cursor.column >= from && cursor.column < to));
 
   return (
     <div
@@ -123,14 +102,19 @@ export function VirtualGrid<Row>({ label, rows, keyOf, columns, headerHeight }: 
         style={{ height: down.getTotalSize(), width: across.getTotalSize() }}
       >
         <div className="grid-header" role="row" aria-rowindex={1} style={{ height: headerHeight }}>
-          {cells(undefined)}
+          <Cells {...inView} />
         </div>
         {rowsInView.map(({ index, start }) => {
           const row = rows[index];
           if (row === undefined) return null;
           return (
             <div key={keyOf(row)} className="grid-row" role="row" aria-rowindex={index + 2} style={{ top: start }}>
-              {cells(row, index === cursor.row ? cursor.column : undefined)}
+              <Cells
+                {...inView}
+                row={row}
+                cursorAt={index === cursor.row ? cursor.column : undefined}
+                cursorId={cursorId}
+              />
             </div>
           );
         })}
