@@ -5,6 +5,7 @@ import { tell } from "../terminal/output.ts";
 import { openDataFolder } from "./data-folder.ts";
 import { startParts } from "./start-parts.ts";
 import { Teardown } from "./teardown.ts";
+import { trimHeapOnceIdle } from "./trim-heap.ts";
 import { planUp, type UpOptions } from "./up-plan.ts";
 
 const ASKED_TO_STOP = new Error("asked to stop");
@@ -41,7 +42,11 @@ async function live(options: UpOptions, logger: Logger, life: AbortController): 
       query.reconfigure(config);
       return collector.reconfigure(config);
     });
-    teardown.add("reloading", stopReloading);
+    teardown.add("upkeep", stopReloading);
+    teardown.add(
+      "reloading",
+      trimHeapOnceIdle(() => collector.ready()),
+    );
     announce(options, query.port, folder.statePath);
     await Promise.race([untilAborted(life.signal), query.done]);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { describeError, type Logger } from "@driftline/service";
 
 /** Data flows in this order, so each part can hand on its last work before the next one stops. */
-const STAGES = ["reloading", "collector", "reconciler", "query", "servers", "folder"] as const;
+const STAGES = ["upkeep", "collector", "reconciler", "query", "servers", "folder"] as const;
 type Stage = (typeof STAGES)[number];
 
 /** Stops the parts of `up` in a fixed order, in whatever order they came to start. */
