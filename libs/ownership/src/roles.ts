@@ -53,10 +53,12 @@ function deployersOf({ desired, live, marks, deployment }: RoleEvidence): Deploy
   // A pipeline with a field manager of its own is known by owning what the source declares.
   const { apiVersion: _apiVersion, kind: _kind, metadata, ...body } = desired;
   const declared = fieldPaths({ ...body, metadata: { labels: metadata.labels ?? null } }, []);
-  const applier = writers.find(
-    ({ manager, fieldsV1 }) =>
-      mayBePipeline(manager) && declared.filter((path) => valueAt(fieldsV1, path)).length * 2 > declared.length,
-  );
+  const applier = writers.find(({ manager, operation, time, fieldsV1 }) => {
+    const owned = declared.filter((path) => valueAt(fieldsV1, path)).length;
+    // A later patch of a single value is an edit, even if the source declares nothing else.
+    const isEdit = owned === 1 && operation !== "Apply" && time !== live.metadata.creationTimestamp;
+    return mayBePipeline(manager) && owned * 2 > declared.length && !isEdit;
+  });
   return (manager) => manager === applier?.manager;
 }
 

@@ -142,6 +142,14 @@ describe("roles", () => {
     );
   });
 
+  test("whoever patches the only declared value is not taken for the deploy tool", () => {
+    const made = marked(settings, { creationTimestamp: "2030-01-01T00:00:00Z" });
+    const [report] = new Stage()
+      .start([settings], [writtenBy("tuner", made, { data: { region: "south" } })])
+      .fold.reports();
+    expect(report.resources[0].differences).toMatchObject([{ cause: "cluster", manager: "tuner" }]);
+  });
+
   test("the control plane is no pipeline", () => {
     expect(status(writtenBy("kube-apiserver", { ...settings, data: { region: "north", own: "x" } }))).toBe("Synced");
   });
