@@ -164,7 +164,7 @@ describe.skipIf(!controlPlaneAvailable || !hasProgram("helm"))("the chart on a r
         await eventually(async () => expect(await statusOf(port, path, "127.0.0.2:8080"), path).toBe(200));
     }
     api = `http://127.0.0.1:${pods[0].port}`;
-    expect(await statusOf(pods[0].port, "/api/v1/fleet", "driftline-query.hub.svc:8080")).toBe(401);
+    expect(await statusOf(pods[0].port, "/api/v1/fleet", "localhost:8080")).toBe(401);
     await eventually(async () => {
       const report = await get("/clusters/home/applications/hub_driftline");
       expect(report).toMatchObject({ sync: "Synced", problems: [] });

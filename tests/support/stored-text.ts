@@ -41,7 +41,7 @@ export async function tapNats(url: string): Promise<NatsTap> {
 function decodeAll(messages: readonly { subject: string; data: Uint8Array }[]): string {
   const assemblers = new Map<string, Assembler>();
   const lines = messages.map(({ subject, data }) => {
-    if (!FRAMED.test(subject)) return `${subject} ${Buffer.from(data)}`;
+    if (!FRAMED.test(subject) || subject.endsWith(".=judged")) return `${subject} ${Buffer.from(data)}`;
     const [assembler, frame] = [assemblers.get(subject) ?? new Assembler(), decodeFrame(data)];
     assemblers.set(subject, assembler);
     return `${subject} ${stringifyJson(frame.head)} ${stringifyJson(assembler.add(frame) ?? [])}`;
