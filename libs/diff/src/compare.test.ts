@@ -101,6 +101,17 @@ describe("the order of variables", () => {
     expect(drifts(judge(pod({ env: [host, port, url, other] }), pod({ env })))).toHaveLength(count);
   });
 
+  test("matters across a reference in a masked value, whose hash alone is compared", () => {
+    const token = { name: "TOKEN", value: `${hidden("a", "1")} $(HOST)` };
+    const against = (...env) => drifts(judge(pod({ env: [host, port, token] }), pod({ env })));
+    expect(against(host, token, port)).toEqual([]);
+    expect(against(token, host, port)).toEqual(["changed /spec/containers/0/env"]);
+    expect(against(port, { ...token, value: hidden("a", "1") })).toEqual(["removed /spec/containers/0/env/0"]);
+    expect(against(host, port, { ...token, value: hidden("a", "2") })).toEqual([
+      "changed /spec/containers/0/env/2/value",
+    ]);
+  });
+
   test("matters between two of one name", () => {
     const env = [host, { ...host, value: "2" }];
     expect(drifts(judge(pod({ env }), pod({ env: env.toReversed() })))).toEqual(["changed /spec/containers/0/env"]);
@@ -152,9 +163,17 @@ describe("a mark", () => {
   test.each([
     ["added by anyone", undefined, "kubectl-replace", []],
     ["overwritten by the deploy tool", "blue", "deployer", []],
+    ["overwritten by a controller", "blue", "operator", ["changed /metadata/labels/app"]],
     ["overwritten by a person", "blue", "kubectl-label", ["changed /metadata/labels/app"]],
   ])("%s", (_, declared, manager, expected) => {
     expect(drifts(judge(labelled(declared), by(manager), { marks }))).toEqual(expected);
+  });
+
+  test("overwritten by an operator that wrote the other marks too", () => {
+    const live = object("v1", "ConfigMap", {}, { labels: { app: "shop" }, annotations: { release: "shop" } });
+    const operator = owner("operator", "Update", ["metadata", "labels", "app"], ["metadata", "annotations", "release"]);
+    const both = [...marks, { field: "annotations", key: "release" }];
+    expect(drifts(judge(labelled("blue"), ownedBy(live, operator), { marks: both }))).toEqual([]);
   });
 });
 
@@ -215,6 +234,16 @@ test("a restart marker is one in a custom resource's template too, whoever wrote
   const live = widget({ template: { annotations: { [key]: "now" } } });
   const by = owner("kubectl-patch", "Update", ["spec", "template", "annotations", key]);
   expect(grounds(judge(widget({ template: {} }), ownedBy(live, by)))).toEqual(["marker /spec/template/annotations"]);
+});
+
+test.each([
+  ["cnpg.io/reloadedAt", 0],
+  ["strimzi.io/force-renew", 0],
+  ["strimzi.io/pause-reconciliation", 1],
+])("a request to act once is a marker, and a standing order is not: %s", (key, count) => {
+  const live = object("example.com/v1", "Widget", { spec: {} }, { annotations: { [key]: "true" } });
+  const by = owner("kubectl-annotate", "Update", ["metadata", "annotations", key]);
+  expect(drifts(judge(widget({}), ownedBy(live, by)))).toHaveLength(count);
 });
 
 test("a namespace is identity at the top, and a value further in", () => {

@@ -63,11 +63,20 @@ function hideVariables(variables: Json, digest: Digest): Json {
     );
   }
   if (!isJsonArray(variables)) return variables;
+  const names = new Set(variables.map((item) => textAt(item, ["name"])));
   return mapItems(variables, (item) => {
     if (typeof item === "string") {
       return item.includes("=") && namesCredential(item.slice(0, item.indexOf("="))) ? digest(item) : item;
     }
     if (!isJsonObject(item) || item.value === undefined || !namesCredential(textAt(item, ["name"]) ?? "")) return item;
-    return { ...item, value: hideWhole(item.value, digest) };
+    const references = typeof item.value === "string" ? referencesIn(item.value, names) : [];
+    const hidden = hideWhole(item.value, digest);
+    return { ...item, value: references.length > 0 ? [hidden, ...references].join(" ") : hidden };
   });
+}
+
+/** The order of variables matters across a `$(NAME)`. Only those of the same list are kept, whose names show anyway. */
+function referencesIn(value: string, names: ReadonlySet<string | undefined>): string[] {
+  const candidates = [...value.matchAll(/\$\$|\$\(([^$)]+)\)/g)].flatMap(([, name]) => name ?? []);
+  return [...new Set(candidates)].filter((name) => names.has(name)).map((name) => `$(${name})`);
 }

@@ -206,6 +206,12 @@ describe("credentials by name", () => {
     expect(desired(widget(spec(PLANTED, `PASSWORD=${PLANTED}`))).spec).toEqual(spec(hidden, hidden));
   });
 
+  it("keeps a hidden variable's references to others of its list, and nothing else of it", () => {
+    const value = `$(HOST):$$(PORT):$(${PLANTED}):$(HOST)`;
+    const env = [{ name: "HOST" }, { name: "PORT" }, { name: "DSN", value }];
+    expect(desired(widget({ env })).spec.env[2].value).toMatch(/^redacted:\w{8}:\w{32} \$\(HOST\)$/);
+  });
+
   it("hides such keys of a ConfigMap, and a release that Helm keeps in one", () => {
     const configMap = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "c", labels: { OWNER: "TILLER" } } };
     const redacted = desired({

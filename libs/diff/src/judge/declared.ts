@@ -3,6 +3,7 @@ import { type Json, redactionKeyId } from "@driftline/model";
 import type { Evidence } from "../evidence/evidence.ts";
 import type { Claim } from "../evidence/ownership.ts";
 import { isEmpty } from "../meaning/fingerprint.ts";
+import { hashIn } from "../meaning/masked.ts";
 import { type Place, pathOn } from "../place.ts";
 import { heldBy, heldOnlyBy } from "./attribution.ts";
 import { isMark } from "./by-field.ts";
@@ -27,14 +28,14 @@ export function judgeChanged(place: Place, claims: readonly Claim[], evidence: E
   const { desired, live } = place;
   const { record, deployed } = evidence;
   const byPerson = heldBy(claims, "person");
-  if (isMark(place, evidence) && !byPerson) return OVERWRITTEN_MARK;
+  if (isMark(place, evidence) && !byPerson && !isTakenOver(claims, evidence)) return OVERWRITTEN_MARK;
   if (isVolatile(place, claims, evidence)) return VOLATILE;
   if (place.step === "caBundle" && isPlaceholder(desired) && !byPerson && !heldOnlyBy(claims, "deployer")) {
     return INJECTED_BUNDLE;
   }
   if (isEmpty(desired) && heldOnlyBy(claims, "controller")) return FILLED;
 
-  const [desiredKey, liveKey] = [redactionKeyId(desired), redactionKeyId(live)];
+  const [desiredKey, liveKey] = [redactionKeyId(hashIn(desired)), redactionKeyId(hashIn(live))];
   if (desiredKey !== liveKey && !isEmpty(desired) && !isEmpty(live))
     return desiredKey && liveKey ? TWO_KEYS : HALF_MASKED;
 
@@ -56,6 +57,13 @@ export function isVolatile(place: Place, claims: readonly Claim[], { volatile, d
   if (volatile.isEmpty || volatile.covering(pathOn(place, "desired")) === undefined) return false;
   if (deployed?.agreesWith(place, "live") || heldOnlyBy(claims, "deployer")) return true;
   return deployed === undefined && !heldBy(claims, "person") && !heldBy(claims, "controller");
+}
+
+/** A controller changed the mark. One that wrote the tool's annotations too is the tool, embedded in an operator. */
+function isTakenOver(claims: readonly Claim[], { marks, ownership }: Evidence): boolean {
+  if (!heldOnlyBy(claims, "controller")) return false;
+  const markers = marks.flatMap(({ field, key }) => (field === "annotations" ? ownership.ofAnnotation(key) : []));
+  return !claims.some(({ writer }) => markers.includes(writer));
 }
 
 /** Anything but certificates. The masked bundle of a rule cannot be looked into, and is taken to be real. */

@@ -32,16 +32,23 @@ export const JOB_LABELS: ReadonlySet<string> = new Set([
 ]);
 
 const MARKER_ANNOTATIONS: ReadonlySet<string> = new Set([
+  "argocd.argoproj.io/application-set-refresh",
   "argocd.argoproj.io/hydrate",
   "argocd.argoproj.io/refresh",
   "cattle.io/timestamp",
+  "cnpg.io/reloadedAt",
+  "external-secrets.io/force-sync",
   "force-sync",
+  "kargo.akuity.io/refresh",
   "kubernetes.io/change-cause",
   "reconcile.fluxcd.io/forceAt",
   "reconcile.fluxcd.io/requestedAt",
   "reconcile.fluxcd.io/resetAt",
+  "strimzi.io/force-renew",
+  "strimzi.io/force-replace",
   "strimzi.io/manual-rolling-update",
   "strimzi.io/restart",
+  "strimzi.io/restart-task",
 ]);
 
 /** kubectl, consoles and operators each put `restartedAt` under a prefix of their own. */
