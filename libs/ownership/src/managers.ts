@@ -1,4 +1,4 @@
-import { type Deployer, type KubeObject, type ManagedFieldsEntry, valueAt } from "@driftline/model";
+import { type Deployer, type KubeObject, kindKey, type ManagedFieldsEntry, refOf, valueAt } from "@driftline/model";
 
 export type DeployTool = Deployer["tool"];
 
@@ -13,6 +13,14 @@ const TOOL_MANAGERS: { readonly [tool in DeployTool]: RegExp } = {
 
 /** Deploy tools that leave no mark that names an application. */
 const MARKLESS_APPLIERS = /^(Terraform|HashiCorp|pulumi-(resource-)?kubernetes.*|kapp|kluctl|tanka)$/;
+
+/** By `kindKey`, the deploy tool's manager that is also that kind's controller, and adds finalizers and the like. */
+const OWN_CONTROLLERS = new Map([
+  ["argoproj.io/Application", "argocd-application-controller"],
+  ["helm.cattle.io/HelmChart", "helm-controller"],
+  ["helm.toolkit.fluxcd.io/HelmRelease", "helm-controller"],
+  ["kustomize.toolkit.fluxcd.io/Kustomization", "kustomize-controller"],
+]);
 
 const PEOPLE: readonly RegExp[] = [
   /^(kubectl|oc)(\.exe|-.*)?$/,
@@ -30,6 +38,11 @@ const FORGOTTEN = new Set(["before-first-apply", "ancient-changes"]);
 
 export function isToolManager(tool: DeployTool, manager: string): boolean {
   return TOOL_MANAGERS[tool].test(manager);
+}
+
+/** The manager whose updates to the object reconcile it, although it deploys other objects. */
+export function ownControllerOf(object: KubeObject): string | undefined {
+  return OWN_CONTROLLERS.get(kindKey(refOf(object)));
 }
 
 export function isPerson(manager: string): boolean {

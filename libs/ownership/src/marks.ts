@@ -118,7 +118,11 @@ export function authenticity(mark: Mark, alsoTheTool: readonly string[] = []): "
 }
 
 /** The labels and annotations that the tool sets, whatever the source says, when it leaves this mark. */
-export function keysWrittenWith(mark: Mark, object: KubeObject, tracking: Tracking = {}): MarkKey[] {
+export function keysWrittenWith(
+  mark: Pick<Mark, "tool" | "id">,
+  object: KubeObject,
+  tracking: Tracking = {},
+): MarkKey[] {
   const keys = [
     ...KEYED_MARKS.filter(({ tool }) => tool === mark.tool).flatMap(({ field, keys }) =>
       keys.map((key) => ({ field, key })),

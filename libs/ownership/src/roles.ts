@@ -1,7 +1,16 @@
 import { isJsonObject, type Json, type KubeObject, type Rules, valueAt } from "@driftline/model";
 import { matchesGlob } from "@driftline/rules";
 import type { Deployment } from "./deployment.ts";
-import { isDeployProgram, isKubectlApply, isPerson, isToolManager, mayBePipeline, writersOf } from "./managers.ts";
+import {
+  isDeployProgram,
+  isKubectlApply,
+  isPerson,
+  isToolManager,
+  mayBePipeline,
+  ownControllerOf,
+  type Writer,
+  writersOf,
+} from "./managers.ts";
 import { authenticity, type Mark } from "./marks.ts";
 
 export type ManagerRole = "deployer" | "person" | "controller";
@@ -28,9 +37,23 @@ function overriddenRole(manager: string, overrides: Rules["managers"]): "person"
 /** Sorts the managers of one desired object into the deploy tool, people and controllers. */
 export function rolesFor(evidence: RoleEvidence): RoleOf {
   const deploys = deployersOf(evidence);
-  return (manager, operation) =>
-    overriddenRole(manager, evidence.overrides) ??
-    (deploys(manager, operation) ? "deployer" : standingRole(manager, undefined));
+  const reconciler = reconcilerOf(evidence);
+  return (manager, operation) => {
+    const reconciles = manager === reconciler && operation !== "Apply";
+    return (
+      overriddenRole(manager, evidence.overrides) ??
+      (!reconciles && deploys(manager, operation) ? "deployer" : standingRole(manager, undefined))
+    );
+  };
+}
+
+/** The object's own controller, unless its updates declare what the source does: then it deployed the object too. */
+function reconcilerOf({ desired, live }: RoleEvidence): string | undefined {
+  const controller = ownControllerOf(live);
+  if (controller === undefined) return undefined;
+  const declared = declaredPaths(desired);
+  const updates = writersOf(live).filter(({ manager, operation }) => manager === controller && operation !== "Apply");
+  return updates.some((writer) => countOwned(writer, declared) * 2 > declared.length) ? undefined : controller;
 }
 
 type Deploys = (manager: string, operation: string | undefined) => boolean;
@@ -47,14 +70,18 @@ function deployersOf({ desired, live, marks, deployment }: RoleEvidence): Deploy
   }
 
   const writers = writersOf(live).filter(({ subresource }) => !subresource);
-  if (writers.some(({ manager }) => isDeployProgram(manager))) return isDeployProgram;
-  if (writers.some(({ manager, operation }) => isKubectlApply(manager, operation))) return isKubectlApply;
+  const programs = writers.filter(({ manager }) => isDeployProgram(manager));
+  const byKubectl = writers.some(({ manager, operation }) => isKubectlApply(manager, operation));
+  if (byKubectl && programs.length === 0) return isKubectlApply;
+  const declared = declaredPaths(desired);
+  // A program that only added to what kubectl applied, as Terraform may add a label, did not deploy it.
+  if (byKubectl && programs.every((writer) => countOwned(writer, declared) === 0)) return isKubectlApply;
+  if (programs.length > 0) return isDeployProgram;
 
   // A pipeline with a field manager of its own is known by owning what the source declares.
-  const { apiVersion: _apiVersion, kind: _kind, metadata, ...body } = desired;
-  const declared = fieldPaths({ ...body, metadata: { labels: metadata.labels ?? null } }, []);
-  const applier = writers.find(({ manager, operation, time, fieldsV1 }) => {
-    const owned = declared.filter((path) => valueAt(fieldsV1, path)).length;
+  const applier = writers.find((writer) => {
+    const { manager, operation, time } = writer;
+    const owned = countOwned(writer, declared);
     // A later patch of a single value is an edit, even if the source declares nothing else.
     const isEdit = owned === 1 && operation !== "Apply" && time !== live.metadata.creationTimestamp;
     return mayBePipeline(manager) && owned * 2 > declared.length && !isEdit;
@@ -62,8 +89,18 @@ function deployersOf({ desired, live, marks, deployment }: RoleEvidence): Deploy
   return (manager) => manager === applier?.manager;
 }
 
+type FieldPath = readonly string[];
+
+function declaredPaths({ apiVersion: _apiVersion, kind: _kind, metadata, ...body }: KubeObject): FieldPath[] {
+  return fieldPaths({ ...body, metadata: { labels: metadata.labels ?? null } }, []);
+}
+
+function countOwned({ fieldsV1 }: Writer, paths: readonly FieldPath[]): number {
+  return paths.filter((path) => valueAt(fieldsV1, path)).length;
+}
+
 /** The managedFields paths of the values in a tree of maps. A list counts as one value. */
-function fieldPaths(value: Json | undefined, path: readonly string[]): (readonly string[])[] {
+function fieldPaths(value: Json | undefined, path: FieldPath): FieldPath[] {
   if (value === undefined || value === null) return [];
   if (!isJsonObject(value)) return [path];
   return Object.entries(value).flatMap(([key, child]) => fieldPaths(child, [...path, `f:${key}`]));

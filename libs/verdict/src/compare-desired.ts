@@ -45,6 +45,8 @@ function comparisonOf(file: CaseFile, { object: desired, volatile }: DesiredObje
   const roleOf = rolesIn(file, desired, body);
   const merges = keepsAdditions(desired);
   const marks = marksUnder(live.index.marks(key), tracking).filter((mark) => isToolsField(mark, application));
+  // Helm's label is its mark still, if someone has taken its annotations off.
+  const releases = application.deployment.claims.filter(({ tool, basis }) => tool === "helm" && basis !== "presumed");
   return {
     desired,
     live: body.object,
@@ -55,7 +57,7 @@ function comparisonOf(file: CaseFile, { object: desired, volatile }: DesiredObje
       const role = roleOf(manager, operation);
       return merges && role === "person" ? "controller" : role;
     },
-    marks: marks.flatMap((mark) => keysWrittenWith(mark, body.object, tracking)),
+    marks: [...marks, ...releases].flatMap((mark) => keysWrittenWith(mark, body.object, tracking)),
     autoscaler: live.index.autoscalerOf(resource),
     volatile,
   };

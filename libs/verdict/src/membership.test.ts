@@ -248,3 +248,10 @@ test("a source that cannot be rendered is judged against what was last applied",
   expect(stage.statuses()).toEqual({ settings: "Modified", old: "Missing" });
   expect(stage.fold.reports()[0].warnings[0]).toMatch(/last applied.*plugin/);
 });
+
+test("Helm's label is a mark even where its annotations were taken off", () => {
+  const other = object("ConfigMap", "other");
+  const stripped = writtenBy("helm", marked(settings, { labels: { "app.kubernetes.io/managed-by": "Helm" } }));
+  const stage = new Stage().start([settings, other], [stripped, byHelm(other)]);
+  expect(stage.statuses()).toEqual({ settings: "Synced", other: "Synced" });
+});
