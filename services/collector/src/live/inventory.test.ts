@@ -126,20 +126,32 @@ describe("Helm's records", () => {
     expect(said[0].object.data).toBeUndefined();
   });
 
-  it("give one release without a break through upgrades, a failure and pruning, until it is uninstalled", () => {
+  it("give one release without a break through upgrades and pruning, until it is uninstalled", () => {
     const { inventory, said } = inventoryOf("Secret");
     const upgrades = [
       [9, "deployed"],
       [10, "pending-upgrade"],
       [9, "superseded"],
       [10, "deployed"],
-      [11, "failed"],
       [8, "deployed"],
     ];
     for (const [revision, status] of upgrades) inventory.seen(record(revision, status));
     inventory.gone(refOf(record(9)));
     inventory.seen(record(10, "uninstalling"));
     expect(releases(said)).toEqual(["r9", "r10", "gone"]);
+  });
+
+  it("give no release from a failed revision to the next deployed one, in whatever order they are listed", () => {
+    const { inventory, said } = inventoryOf("Secret");
+    const history = [
+      [1, "deployed"],
+      [2, "failed"],
+      [1, "deployed"],
+      [3, "deployed"],
+      [2, "failed"],
+    ];
+    for (const [revision, status] of history) inventory.seen(record(revision, status));
+    expect(releases(said)).toEqual(["r1", "gone", "r3"]);
   });
 
   it("that are damaged give a warning, and no stale release", () => {

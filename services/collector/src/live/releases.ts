@@ -7,8 +7,8 @@ interface Stated {
   readonly record: string;
   /** Sorts later for a later revision. A release that is installed again starts its numbers over. */
   readonly age: string;
-  readonly namespace: string;
-  readonly name: string;
+  /** Absent while no record is stated, as after a failed revision. */
+  readonly release?: { readonly namespace: string; readonly name: string };
 }
 
 /** States each Helm release's deployed revision, as its records of one kind come and go. */
@@ -27,18 +27,24 @@ export class Releases {
     const current = this.#stated.get(key);
     // In an upgrade the old revision is superseded a moment before the new one is deployed.
     if (labels?.status === "superseded") return;
-    if (labels?.status !== "deployed") {
+    if (labels?.status !== "deployed" && labels?.status !== "failed") {
       if (current?.record === recordName) this.#withdraw(key, current);
       return;
     }
     const age = `${record.metadata.creationTimestamp} ${recordName.slice(recordName.lastIndexOf(".v") + 2).padStart(10)}`;
     if (current && current.age > age) return;
+    if (labels.status === "failed") {
+      // Any part of it may have been applied, so no record says what was, and none may excuse a value as admission's.
+      if (current) this.#withdraw(key, current);
+      this.#stated.set(key, { record: recordName, age });
+      return;
+    }
     try {
       const { namespace, name, objects } = decodeHelmRelease(record);
       const { policy, producer } = this.#voice;
       const redacted = objects.map((object) => policy.redactor.desired(object, namespace));
       producer.say({ kind: "release-seen", namespace, name, objects: redacted });
-      this.#stated.set(key, { record: recordName, age, namespace, name });
+      this.#stated.set(key, { record: recordName, age, release: { namespace, name } });
     } catch (error) {
       this.#voice.warn(error instanceof Error ? error.message : String(error));
       if (current) this.#withdraw(key, current);
@@ -51,9 +57,9 @@ export class Releases {
     if (current?.record === name) this.#withdraw(key, current);
   }
 
-  #withdraw(key: string, { namespace, name }: Stated): void {
+  #withdraw(key: string, { release }: Stated): void {
     this.#stated.delete(key);
-    this.#voice.producer.say({ kind: "release-gone", namespace, name });
+    if (release) this.#voice.producer.say({ kind: "release-gone", ...release });
   }
 }
 
