@@ -16,6 +16,8 @@ export interface Credentials {
   readonly insecure?: boolean;
   /** The OCI registry speaks HTTP. */
   readonly plainHttp?: boolean;
+  /** A cluster named the repository, so of the user's own logins only one for that very host may be used. */
+  readonly discovered?: boolean;
 }
 
 /** What one application may reach, and as whom. */
@@ -29,7 +31,13 @@ export interface Access {
 export const CONFIGURED_ACCESS: Access = { trusted: true, allowLocalRepositories: true, credentialsFor: () => ({}) };
 
 export function credentialsFor(url: RepositoryUrl, access: Access): Credentials {
-  return { ...access.credentialsFor(url), ...url.login };
+  return { ...access.credentialsFor(url), ...url.login, discovered: !access.trusted };
+}
+
+/** Not where the cluster has a login, nor where it says how to know the server: it could vouch for an impostor. */
+export function usesOwnLogin(credentials: Credentials): boolean {
+  const { insecure, plainHttp, certificateAuthority } = credentials;
+  return !signsIn(credentials) && !insecure && !plainHttp && !certificateAuthority;
 }
 
 export function signsIn({ username, password, bearerToken, sshKey, clientKey }: Credentials): boolean {

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { toYaml } from "@driftline/manifest";
-import { type Credentials, signsIn, writePrivate } from "../access.ts";
+import { type Credentials, signsIn, usesOwnLogin, writePrivate } from "../access.ts";
 import { Bundle } from "../files/bundle.ts";
 import { EVERYTHING, Tree } from "../files/tree.ts";
 import { downloadError } from "../programs/download-error.ts";
@@ -89,7 +89,8 @@ function repositoryEnvironment({ url, credentials }: ChartRequest, scratch: stri
 
 /** Without credentials of its own, a registry is read with the user's `helm registry login` or `docker login`. */
 function registryEnvironment({ url, credentials }: ChartRequest, scratch: string): NodeJS.ProcessEnv {
-  if (!signsIn(credentials)) return { ...ambientEnvironment(), HELM_CACHE_HOME: scratch, HELM_NO_PLUGINS: "1" };
+  if (usesOwnLogin(credentials)) return { ...ambientEnvironment(), HELM_CACHE_HOME: scratch, HELM_NO_PLUGINS: "1" };
+  if (!signsIn(credentials)) return isolatedEnvironment(scratch);
   const auth = Buffer.from(`${credentials.username ?? ""}:${credentials.password ?? ""}`).toString("base64");
   const host = url.host.replace(/^(?:registry-1\.)?docker\.io$/, "https://index.docker.io/v1/");
   const config = writePrivate(scratch, "registry.json", JSON.stringify({ auths: { [host]: { auth } } }));

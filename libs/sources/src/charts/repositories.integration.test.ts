@@ -1,6 +1,7 @@
 import { eventually } from "@driftline/testkit";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { argoApplication, argoSecret, configured } from "../testing/bench.fixture.ts";
+import { writeFiles } from "../testing/files.fixture.ts";
 import { serveInTest, startBench } from "../testing/in-test.fixture.ts";
 import { basic, chartRepositoryHandler, packaged, registryHandler } from "../testing/servers.fixture.ts";
 
@@ -59,4 +60,23 @@ it("sends no credentials to another host that an index names", async () => {
   expect(bench.names("shop")).toEqual(["shop-web"]);
   expect(downloads.requests).toEqual([{ path: "/web-1.0.0.tgz", authorization: undefined }]);
   expect(bench.failure("option").problem).toContain("not a valid chart name");
+});
+
+it("sends the user's registry login to its own host only, and not where the cluster asks for plain HTTP", async () => {
+  const authorization = basic(login.username, login.password);
+  const serve = () => serveInTest(registryHandler([V1]), authorization);
+  const [own, other, plain] = [await serve(), await serve(), await serve()];
+  const entry = { auth: authorization.replace("Basic ", "") };
+  const config = JSON.stringify({ auths: { [own.host]: entry, [plain.host]: entry } });
+  vi.stubEnv("HELM_REGISTRY_CONFIG", `${writeFiles({ "config.json": config })}/config.json`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const bench = await startBench().apply(
+    argoSecret("plain", "repository", { url: `${plain.host}/charts`, type: "helm", insecureOCIForceHttp: "true" }),
+    ...Object.entries({ own, other, plain }).map(([name, { host }]) =>
+      argoApplication(name, { source: { repoURL: `${host}/charts`, chart: "web", targetRevision: "1.0.0" } }),
+    ),
+  );
+  expect(bench.names("own")).toEqual(["own-web"]);
+  for (const { requests } of [other, plain])
+    expect(new Set(requests.map((request) => request.authorization))).toEqual(new Set([undefined]));
 });

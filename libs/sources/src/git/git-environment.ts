@@ -1,9 +1,8 @@
-import { type Credentials, signsIn, writePrivate } from "../access.ts";
+import { type Credentials, signsIn, usesOwnLogin, writePrivate } from "../access.ts";
 import { ambientEnvironment, isolatedEnvironment } from "../programs/environment.ts";
 import type { RepositoryUrl } from "../repository-url.ts";
 import { SourceError } from "../source-error.ts";
-
-type Setting = readonly [key: string, value: string];
+import { hostBoundLogins, type Setting } from "./host-bound-logins.ts";
 
 const ALWAYS: readonly Setting[] = [
   ["core.hooksPath", "/dev/null"],
@@ -17,15 +16,30 @@ const ALWAYS: readonly Setting[] = [
 /** git asks it only for the host that it is set for, so a redirect elsewhere gets no password. */
 const LOGIN_HELPER = `!answer() { printf 'username=%s\\npassword=%s\\n' "$LOGIN_USERNAME" "$LOGIN_PASSWORD"; }; answer`;
 
-/** The environment in which git may talk to one repository. Without credentials of its own, it has the user's. */
-export function remoteEnvironment(url: RepositoryUrl, credentials: Credentials, scratch: string): NodeJS.ProcessEnv {
+/**
+ * The environment in which git may talk to one repository. Without credentials of its own, it has the user's.
+ * `listSettings` gives the output of `git config --list --null` in an environment.
+ */
+export async function remoteEnvironment(
+  url: RepositoryUrl,
+  credentials: Credentials,
+  scratch: string,
+  listSettings: (env: NodeJS.ProcessEnv) => Promise<string>,
+): Promise<NodeJS.ProcessEnv> {
   const { username, password, bearerToken } = credentials;
   if ([username, password, bearerToken].some((text) => /[\0\r\n]/.test(text?.trimEnd() ?? ""))) {
     throw new SourceError(`the credentials for ${url.href} hold a line break`);
   }
-  const inherited = signsIn(credentials) ? isolatedEnvironment(scratch) : ambientEnvironment();
-  return withSettings(httpSettings(url, credentials, scratch), {
+  // With no key from the cluster, ssh knows the server by the user's own known hosts.
+  const asUser = url.scheme === "ssh" ? !signsIn(credentials) : usesOwnLogin(credentials);
+  const inherited = asUser ? ambientEnvironment() : isolatedEnvironment(scratch);
+  const limits =
+    credentials.discovered && url.scheme !== "file"
+      ? hostBoundLogins(url, asUser ? await listSettings(inherited) : "", inherited)
+      : { settings: [], variables: {} };
+  return withSettings([...limits.settings, ...httpSettings(url, credentials, scratch)], {
     ...inherited,
+    ...limits.variables,
     ...(url.scheme === "ssh" ? sshVariables(credentials, scratch) : {}),
     LOGIN_USERNAME: username?.trimEnd() || "x-access-token",
     LOGIN_PASSWORD: password?.trimEnd() ?? "",

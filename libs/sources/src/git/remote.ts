@@ -98,12 +98,13 @@ export class Remote {
 
   async #talk(args: readonly string[], limits: ProgramLimits, scratch: string): Promise<string> {
     // The ceiling keeps git from taking its settings from a repository that the scratch folder happens to lie in.
-    const env = {
-      ...remoteEnvironment(this.url, this.credentials, scratch),
-      GIT_CEILING_DIRECTORIES: join(scratch, ".."),
-    };
-    try {
+    const git = async (args: readonly string[], given: NodeJS.ProcessEnv): Promise<string> => {
+      const env = { ...given, GIT_CEILING_DIRECTORIES: join(scratch, "..") };
       return (await this.workshop.run({ program: "git", args, cwd: scratch, env }, limits)).toString();
+    };
+    const listSettings = (env: NodeJS.ProcessEnv): Promise<string> => git(["config", "--list", "--null"], env);
+    try {
+      return await git(args, await remoteEnvironment(this.url, this.credentials, scratch, listSettings));
     } catch (error) {
       throw downloadError(error, this.url, this.credentials, scratch);
     }

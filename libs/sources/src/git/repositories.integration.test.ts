@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { eventually, tempDir } from "@driftline/testkit";
-import { describe, expect, it } from "vitest";
+import { afterEach, describe, expect, it, vi } from "vitest";
 import { argoApplication, argoSecret, configured, fluxObject } from "../testing/bench.fixture.ts";
 import { configMap, Link, Repository, secret, writeFiles } from "../testing/files.fixture.ts";
 import { serveInTest, startBench } from "../testing/in-test.fixture.ts";
@@ -124,6 +124,68 @@ describe("credentials", () => {
     );
     expect(bench.failure("shop").problem).not.toContain("hunter2");
     expect(other.requests.filter((request) => request.authorization)).toEqual([]);
+  });
+});
+
+describe("the user's own login", () => {
+  const authorization = basic("me", "mine");
+  const helper = '"!f() { echo username=me; echo password=mine; }; f"';
+  const useSettings = (text: string) => vi.stubEnv("GIT_CONFIG_GLOBAL", `${writeFiles({ config: text })}/config`);
+  afterEach(() => void vi.unstubAllEnvs());
+
+  it.each([
+    { name: "a helper", set: () => useSettings(`[credential]\nhelper = ${helper}`) },
+    { name: "a helper for any http URL", set: () => useSettings(`[credential "http://"]\nhelper = ${helper}`) },
+    { name: "a header", set: () => useSettings(`[http]\nextraHeader = Authorization: ${authorization}`) },
+    {
+      name: "an askpass program",
+      set() {
+        const program = `${writeFiles({ ask: '#!/bin/sh\ncase "$1" in User*) echo me;; *) echo mine;; esac' })}/ask`;
+        chmodSync(program, 0o700);
+        vi.stubEnv("GIT_ASKPASS", program);
+      },
+    },
+  ])("is for configured applications alone where $name gives it to any host", async ({ set }) => {
+    const repository = oneFile();
+    const server = await serveInTest(gitHandler(repository), authorization);
+    const url = `${server.url}/own.git`;
+    set();
+    const applications = [configured("own", { kind: "git", url, revision: "main", path: "." })];
+    const bench = await startBench({ config: { applications } }).apply(
+      application("same", url),
+      application("other", `${server.url}/other.git`),
+    );
+    expect(server.requests.filter((each) => each.authorization && each.path.startsWith("/other"))).toEqual([]);
+    expect(bench.names("own")).toEqual(["v1"]);
+    expect(bench.failure("same").problem).toContain("cannot read");
+  });
+
+  it.each([
+    { name: "a helper", settings: (url: string) => `[credential "${url}"]\nhelper = ${helper}` },
+    { name: "a header", settings: (url: string) => `[http "${url}"]\nextraHeader = Authorization: ${authorization}` },
+    {
+      name: "a stored password",
+      settings: (url: string) =>
+        `[credential]\nhelper = store --file ${writeFiles({ logins: `${url.replace("//", "//me:mine@")}\n` })}/logins`,
+    },
+  ])("serves a discovered application on the one host that has $name", async ({ settings }) => {
+    const handler = gitHandler(oneFile());
+    const [own, other] = [await serveInTest(handler, authorization), await serveInTest(handler, authorization)];
+    useSettings(settings(own.url));
+    const bench = await startBench().apply(
+      application("own", `${own.url}/shop.git`),
+      application("other", `${other.url}/shop.git`),
+    );
+    expect(bench.names("own")).toEqual(["v1"]);
+    expect(other.requests.filter((request) => request.authorization)).toEqual([]);
+  });
+
+  it("is not sent where the cluster has turned off the check of the server", async () => {
+    const server = await serveInTest(gitHandler(oneFile()), authorization, loopbackCertificate());
+    const url = `${server.url}/shop.git`;
+    useSettings(`[credential "${server.url}"]\nhelper = ${helper}`);
+    await startBench().apply(argoSecret("own", "repository", { url, insecure: "true" }), application("shop", url));
+    expect(server.requests.map((request) => request.authorization)).toEqual([undefined]);
   });
 });
 
