@@ -141,6 +141,8 @@ describe("a day in two clusters", () => {
     ["name=api", 1, 1],
     ["manager=kubectl-edit&cluster=east", 1, 1],
     ["user=nobody", 0, 0],
+    ["open=true", 3, 3],
+    ["open=false", 1, 3],
   ])("the filter %s lets through %i episodes and %i changes", async (filter, episodes, changes) => {
     expect([
       (await service.items(`/drifts?${filter}`)).length,
@@ -203,6 +205,20 @@ describe("a day in two clusters", () => {
     expect(await service.items("/changes?kind=ClusterRoleBinding")).toMatchObject([
       { change: "created", applications: [] },
     ]);
+  });
+
+  test("groups take the filters of episodes, and a tree the parameters of a report", async () => {
+    expect(await service.items("/drifts/groups?open=true")).toEqual(await service.items("/drifts/groups"));
+    expect(await service.items("/drifts/groups?open=false")).toEqual([]);
+    expect(await service.get(`${SHOP}/tree?explain=true`)).toEqual(await service.get(`${SHOP}/tree`));
+  });
+
+  test.each([
+    ["application/json;q=0.1, text/csv", "text/csv"],
+    ["text/csv; charset=utf-8, */*;q=0.8", "text/csv"],
+    ["text/csv;q=0", "application/json"],
+  ])("Accept: %s is answered with %s", async (accept, type) => {
+    expect((await service.fetch("/changes", undefined, { accept })).headers.get("content-type")).toContain(type);
   });
 
   test("exports hold every match, whatever the limit", async () => {

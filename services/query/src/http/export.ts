@@ -20,8 +20,15 @@ const ACCEPTED = new Map<string, Format>([
 const EXPORT_PAGE = 200;
 
 function acceptedFormat(accept = ""): Format {
-  const formats = accept.split(",").map((range) => ACCEPTED.get(range.replace(/;.*/s, "").trim().toLowerCase()));
-  return formats.find((format) => format !== undefined) ?? "json";
+  const offers = accept
+    .toLowerCase()
+    .split(",")
+    .flatMap((range) => {
+      const format = ACCEPTED.get(range.replace(/;.*/s, "").trim());
+      const weight = Number(/;\s*q=([\d.]+)/.exec(range)?.[1] ?? 1);
+      return format !== undefined && weight > 0 ? [{ format, weight }] : [];
+    });
+  return offers.sort((left, right) => right.weight - left.weight)[0]?.format ?? "json";
 }
 
 /**

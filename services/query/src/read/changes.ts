@@ -1,5 +1,5 @@
 import type { Change, KubeObject, Page, ResourceVersion } from "@driftline/model";
-import { sql } from "kysely";
+import { type SqlBool, sql } from "kysely";
 import { clipValues } from "../record/clip.ts";
 import { loadSnapshots } from "../store/snapshots.ts";
 import { fieldsBetween } from "./fields.ts";
@@ -14,13 +14,26 @@ const MAX_FIELDS = 50;
 const MAX_COMPARED_SIZE = 512 * 1024;
 const COMPARED_AT_ONCE = 100;
 
-export async function listChanges(reader: Reader, query: HistoryFilter & Paging): Promise<Page<Change>> {
+interface ChangeFilter extends HistoryFilter {
+  readonly open?: boolean | undefined;
+}
+
+const IN_OPEN_EPISODE = sql<SqlBool>`exists (
+  select from episodes drift
+  where drift.closed_at is null and drift.at <= changes.at
+    and (drift.cluster, drift.application, drift.kind, drift.namespace, drift.name)
+      = (changes.cluster, changes.application, changes.kind, changes.namespace, changes.name))`;
+
+export async function listChanges(reader: Reader, query: ChangeFilter & Paging): Promise<Page<Change>> {
   const { db, viewer } = reader;
   const page = db
     .selectFrom("changes")
     .distinctOn(["at", "id"])
     .select(["at", "id"])
     .where(await matching(reader, query))
+    .$if(query.open !== undefined, (all) =>
+      all.where(query.open ? IN_OPEN_EPISODE : sql<SqlBool>`not ${IN_OPEN_EPISODE}`),
+    )
     .where(olderThanCursor(query, "at", "id"))
     .orderBy("at", "desc")
     .orderBy("id", "desc")

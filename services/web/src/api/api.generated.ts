@@ -73,6 +73,7 @@ export interface Operations {
       application: string;
       at?: string;
       hidden?: boolean;
+      explain?: boolean;
     };
     response: Tree;
   };
@@ -144,6 +145,7 @@ export interface Operations {
       since?: string;
       until?: string;
       status?: "Modified" | "Missing" | "Extraneous";
+      open?: boolean;
       limit?: number;
       cursor?: string;
     };
@@ -179,6 +181,7 @@ export interface Operations {
       user?: string;
       since?: string;
       until?: string;
+      open?: boolean;
       format?: "json" | "csv" | "jsonl";
       limit?: number;
       cursor?: string;

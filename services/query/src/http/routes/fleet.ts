@@ -104,7 +104,7 @@ export const fleetRoutes: readonly Route[] = [
     path: "/clusters/{cluster}/applications/{application}/tree",
     summary: "An application's resources, each under its owner",
     params: { cluster: name, application: name },
-    query: asOf,
+    query: { ...asOf, explain: flag.optional().describe("Taken as for the report. A tree shows no differences.") },
     response: schemas.tree,
     answer: async (exchange, { cluster, application }, query) =>
       treeOf(await readReport(exchange, cluster, application, query)),

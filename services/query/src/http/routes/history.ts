@@ -53,7 +53,12 @@ export const historyRoutes: readonly Route[] = [
     path: "/drifts/groups",
     summary: "Open drift, grouped across the fleet by kind, path and manager; the most widespread first",
     params: {},
-    query: { ...filters, status, ...paging() },
+    query: {
+      ...filters,
+      status,
+      open: flag.optional().describe("Only open drift is grouped, so `false` matches none."),
+      ...paging(),
+    },
     response: schemas.page(schemas.driftGroup),
     answer: (exchange, _, query) => listGroups(exchange, query),
   }),
@@ -86,7 +91,12 @@ export const historyRoutes: readonly Route[] = [
     path: "/changes",
     summary: "Every observed change to a tracked object, drift or not; newest first",
     params: {},
-    query: { ...filters, format, ...paging() },
+    query: {
+      ...filters,
+      open: flag.optional().describe("Whether it began, or was made during, an episode that is still open."),
+      format,
+      ...paging(),
+    },
     response: schemas.page(schemas.change),
     mediaTypes,
     answer: (exchange, _, query) =>
