@@ -44,7 +44,7 @@ async function live(options: UpOptions, logger: Logger, life: AbortController): 
     });
     teardown.add("upkeep", stopReloading);
     teardown.add(
-      "reloading",
+      "upkeep",
       trimHeapOnceIdle(() => collector.ready()),
     );
     announce(options, query.port, folder.statePath);
