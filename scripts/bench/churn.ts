@@ -28,7 +28,8 @@ export async function churn(
         await clusters[sent % clusters.length]?.change();
       await sleep(TICK_MS);
     }
-    const lag = `lag p50 ${percentile(lags, 0.5)} ms, p95 ${percentile(lags, 0.95)} ms`;
+    const lag =
+      lags.length > 0 ? `lag p50 ${percentile(lags, 0.5)} ms, p95 ${percentile(lags, 0.95)} ms` : "no event heard";
     const sizes = `streams ${(await rig.streamMegabytes()).toFixed(0)} MB, memory ${breakdown(rig.megabytes())} MB`;
     console.log(`  ${end.toFixed(0).padStart(5)} s: ${(sent / elapsed()).toFixed(0)} changes/s, ${lag}, ${sizes}`);
     lags = [];
