@@ -3,12 +3,12 @@ import type {
   Dismissal,
   KnownTypeField,
   KubeObject,
+  ManagerRole,
+  MarkKey,
   Path,
   ResourceRef,
   SchemaDocument,
 } from "@driftline/model";
-
-export type ManagerRole = "deployer" | "person" | "controller";
 
 /** The record of what the deploy tool last applied to an object. */
 export interface AppliedRecord {
@@ -23,12 +23,6 @@ export interface Acceptance {
   readonly desiredPaths: readonly Path[];
   /** Accepts whatever such a manager owns. */
   readonly trusts?: (manager: string) => boolean;
-}
-
-/** A label or annotation that the deploy tool writes at the top of each object that it applies. */
-export interface MarkKey {
-  readonly field: "labels" | "annotations";
-  readonly key: string;
 }
 
 /** An object as the source and the cluster have it, and the evidence by which to judge where they disagree. */

@@ -1,4 +1,4 @@
 export { compare } from "./compare.ts";
-export type { Acceptance, AppliedRecord, Comparison, ComparisonResult, ManagerRole, MarkKey } from "./comparison.ts";
+export type { Acceptance, AppliedRecord, Comparison, ComparisonResult } from "./comparison.ts";
 export { diffSnapshots } from "./diff-snapshots.ts";
 export { writerOf } from "./writer-of.ts";

@@ -3,6 +3,7 @@ export * from "./api.ts";
 export * from "./application.ts";
 export * from "./config.ts";
 export * from "./event.ts";
+export * from "./evidence.ts";
 export * from "./finding.ts";
 export * from "./json.ts";
 export * from "./json-text.ts";

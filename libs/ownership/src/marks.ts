@@ -1,4 +1,4 @@
-import { type Deployer, getOwn, type KubeObject, refOf, type Tracking } from "@driftline/model";
+import { type Deployer, getOwn, type KubeObject, type MarkKey, refOf, type Tracking } from "@driftline/model";
 import { type DeployTool, isToolManager, writersOfKey } from "./managers.ts";
 
 export const DEFAULT_TRACKING_LABEL = "app.kubernetes.io/instance";
@@ -19,11 +19,6 @@ export type Mark = {
   /** The tracking annotation names another object than the one that bears it. */
   readonly namesAnother?: boolean;
 };
-
-export interface MarkKey {
-  readonly field: "labels" | "annotations";
-  readonly key: string;
-}
 
 /** The keys whose values, joined, are the id. The last one's owner counts as the mark's writer. */
 const KEYED_MARKS: readonly { tool: DeployTool; field: MarkKey["field"]; keys: readonly string[] }[] = [

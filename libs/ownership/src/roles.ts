@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type KubeObject, type Rules, valueAt } from "@driftline/model";
+import { isJsonObject, type Json, type KubeObject, type ManagerRole, type Rules, valueAt } from "@driftline/model";
 import { matchesGlob } from "@driftline/rules";
 import type { Deployment } from "./deployment.ts";
 import {
@@ -13,7 +13,6 @@ import {
 } from "./managers.ts";
 import { authenticity, type Mark } from "./marks.ts";
 
-export type ManagerRole = "deployer" | "person" | "controller";
 export type RoleOf = (manager: string, operation: string | undefined) => ManagerRole;
 
 export interface RoleEvidence {

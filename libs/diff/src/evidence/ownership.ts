@@ -4,9 +4,10 @@ import {
   type JsonObject,
   type KubeObject,
   type ManagedFieldsEntry,
+  type ManagerRole,
   valueAt,
 } from "@driftline/model";
-import type { Comparison, ManagerRole } from "../comparison.ts";
+import type { Comparison } from "../comparison.ts";
 import type { Place } from "../place.ts";
 import { RENAMED_FIELDS } from "../quirks/versions.ts";
 import { listShapeOf, objectShapeOf } from "../shape/shape.ts";
