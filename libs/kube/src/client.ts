@@ -2,9 +2,9 @@ import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
-import { type Json, parseJson } from "@driftline/model";
+import { type Json, messageOf, parseJson } from "@driftline/model";
 import { type Access, Credentials } from "./credentials.ts";
-import { ApiError, ConnectionError, codeOf, messageOf } from "./errors.ts";
+import { ApiError, ConnectionError, codeOf } from "./errors.ts";
 import type { ContextSelector } from "./kubeconfig.ts";
 
 /** The API server's own limit on a request is 60 s. */
@@ -103,7 +103,7 @@ function send(access: Access, path: string, options: RequestOptions, compress: b
       if (signal?.aborted || error instanceof ConnectionError) reject(error);
       // The server closed an idle connection just as it was reused.
       else if (request.reusedSocket && isClosedByPeer(error)) resolve(send(access, path, options, compress));
-      else reject(new ConnectionError(`cannot reach ${origin}: ${messageOf(error) || codeOf(error)}`));
+      else reject(new ConnectionError(`cannot reach ${origin}: ${messageOf(error)}`));
     });
   });
 }

@@ -1,7 +1,8 @@
 import http from "node:http";
 import https from "node:https";
 import { type ConnectionOptions, createSecureContext } from "node:tls";
-import { KubeconfigError, messageOf } from "./errors.ts";
+import { messageOf } from "@driftline/model";
+import { KubeconfigError } from "./errors.ts";
 import { type Identity, identityOf } from "./identity.ts";
 import { type ContextSelector, loadContext } from "./kubeconfig.ts";
 

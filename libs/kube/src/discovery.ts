@@ -3,13 +3,14 @@ import {
   type Json,
   joinApiVersion,
   kindKey,
+  messageOf,
   type ServedKind,
   splitApiVersion,
   textAt,
   valueAt,
 } from "@driftline/model";
 import type { KubeClient } from "./client.ts";
-import { ApiError, messageOf } from "./errors.ts";
+import { ApiError } from "./errors.ts";
 import { limiter } from "./limiter.ts";
 import { apiPath } from "./resource.ts";
 

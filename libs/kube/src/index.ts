@@ -1,6 +1,7 @@
+export { messageOf } from "@driftline/model";
 export { KubeClient } from "./client.ts";
 export { type DiscoveredKind, type Discovery, discover } from "./discovery.ts";
-export { ApiError, hasStatus, KubeconfigError, messageOf } from "./errors.ts";
+export { ApiError, hasStatus, KubeconfigError } from "./errors.ts";
 export { type ContextSelector, hasKubeconfig, loadContext } from "./kubeconfig.ts";
 export { type Limiter, limiter } from "./limiter.ts";
 export { currentVersion, getObject, listPages } from "./list.ts";

@@ -3,8 +3,8 @@ import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { decodeText, parseYamlDocuments } from "@driftline/manifest";
-import { isJsonObject, itemsAt, type Json, type JsonObject, textAt, valueAt } from "@driftline/model";
-import { codeOf, KubeconfigError, messageOf } from "./errors.ts";
+import { isJsonObject, itemsAt, type Json, type JsonObject, messageOf, textAt, valueAt } from "@driftline/model";
+import { codeOf, KubeconfigError } from "./errors.ts";
 
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 

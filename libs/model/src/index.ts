@@ -2,6 +2,7 @@ export * from "./accepting-rule.ts";
 export * from "./api.ts";
 export * from "./application.ts";
 export * from "./config.ts";
+export * from "./error-text.ts";
 export * from "./event.ts";
 export * from "./evidence.ts";
 export * from "./finding.ts";

@@ -1,4 +1,4 @@
-import { type GroupKind, type KubeObject, kindKey, type ResourceRef, refOf } from "@driftline/model";
+import { type GroupKind, type KubeObject, kindKey, messageOf, type ResourceRef, refOf } from "@driftline/model";
 import { matchesAnyGlob } from "@driftline/rules";
 import { Clusters } from "./clusters.ts";
 import { planConfigured } from "./configured.ts";
@@ -12,7 +12,6 @@ import { Signals } from "./engine/scope.ts";
 import { isAuthentic, type PushRequest, pushedRepository } from "./git/push.ts";
 import { Releases } from "./helm/releases.ts";
 import { Workshop } from "./programs/workshop.ts";
-import { messageOf } from "./source-error.ts";
 import { Toolbox } from "./toolbox.ts";
 
 const DISCOVERY_SETTINGS = "discovery settings";

@@ -16,7 +16,3 @@ export class SourceError extends Error {
     super(message);
   }
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

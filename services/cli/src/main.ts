@@ -1,9 +1,9 @@
 import { basename } from "node:path";
+import { messageOf } from "@driftline/model";
 import { CommanderError } from "commander";
 import { createProgram } from "./program.ts";
 import { toned } from "./terminal/line.ts";
 import { OutputClosed, tell } from "./terminal/output.ts";
-import { messageOf } from "./terminal/words.ts";
 
 const EXIT_ERROR = 2;
 

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { messageOf } from "./terminal/words.ts";
+import { messageOf } from "@driftline/model";
 
 const DEFAULT_CONFIG_FILE = "driftline.yaml";
 

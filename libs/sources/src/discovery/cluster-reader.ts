@@ -1,6 +1,6 @@
-import { describeResource, type KubeObject, type ResourceRef, resourceKey } from "@driftline/model";
+import { describeResource, type KubeObject, messageOf, type ResourceRef, resourceKey } from "@driftline/model";
 import { type Scope, SharedInputs } from "../engine/scope.ts";
-import { messageOf, SourceError } from "../source-error.ts";
+import { SourceError } from "../source-error.ts";
 
 type Answer = Promise<KubeObject | undefined>;
 

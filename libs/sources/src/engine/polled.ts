@@ -1,4 +1,4 @@
-import { messageOf } from "../source-error.ts";
+import { messageOf } from "@driftline/model";
 
 /** A failure is tried again this soon, and one that follows a success is believed only if it comes twice. */
 const RETRY_MS = 5_000;

@@ -1,6 +1,13 @@
-import { type ApplicationFact, type DesiredState, describeResource, refOf, resourceKey } from "@driftline/model";
+import {
+  type ApplicationFact,
+  type DesiredState,
+  describeResource,
+  messageOf,
+  refOf,
+  resourceKey,
+} from "@driftline/model";
 import { digestOf } from "../digest.ts";
-import { messageOf, SourceError } from "../source-error.ts";
+import { SourceError } from "../source-error.ts";
 import { Memo } from "./memo.ts";
 import type { Plan, Rendered } from "./plan.ts";
 import type { Scheduler } from "./scheduler.ts";

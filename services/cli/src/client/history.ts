@@ -1,9 +1,8 @@
-import type { Change, Episode, Gap } from "@driftline/model";
+import { type Change, type Episode, type Gap, messageOf } from "@driftline/model";
 import type { HistoryFlags } from "../commands/client-commands.ts";
 import { viewOf } from "../report/view.ts";
 import { isDataFormat } from "../terminal/data.ts";
 import { OutputClosed, printVerbatim } from "../terminal/output.ts";
-import { messageOf } from "../terminal/words.ts";
 import { ApiClient, type Query } from "./api-client.ts";
 import { findClusters, warnIfAbsent } from "./find.ts";
 import { changeLines, episodeLines, gapLines } from "./history-lines.ts";

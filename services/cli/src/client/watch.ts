@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type DriftlineEvent, type Fleet, parseJson } from "@driftline/model";
+import { type DriftlineEvent, type Fleet, messageOf, parseJson } from "@driftline/model";
 import { createParser } from "eventsource-parser";
 import type { WatchFlags } from "../commands/client-commands.ts";
 import { viewOf } from "../report/view.ts";
 import { formatJson } from "../terminal/data.ts";
 import { dim, toned } from "../terminal/line.ts";
 import { print, printLines, tell } from "../terminal/output.ts";
-import { messageOf } from "../terminal/words.ts";
 import { ApiClient, ApiError, type Query } from "./api-client.ts";
 import { eventLines } from "./event-lines.ts";
 import { findClusters, warnIfAbsent } from "./find.ts";

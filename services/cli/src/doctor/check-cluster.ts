@@ -14,9 +14,9 @@ import {
   WatchLost,
   watch,
 } from "@driftline/kube";
-import type { ClusterConfig, Config } from "@driftline/model";
+import { type ClusterConfig, type Config, messageOf } from "@driftline/model";
 import { excludesKind, mergeRules } from "@driftline/rules";
-import { counted, messageOf, someOf } from "../terminal/words.ts";
+import { counted, someOf } from "../terminal/words.ts";
 import { type Check, failed, ok, warning } from "./check.ts";
 
 const PROBES_AT_ONCE = 12;

@@ -1,7 +1,7 @@
-import type { Fleet } from "@driftline/model";
+import { type Fleet, messageOf } from "@driftline/model";
 import { ApiClient } from "../client/api-client.ts";
 import { databaseUrlFromEnvironment, natsFromEnvironment, secretKeyFromEnvironment } from "../serve/environment.ts";
-import { counted, messageOf } from "../terminal/words.ts";
+import { counted } from "../terminal/words.ts";
 import { type Check, failed, ok, warning } from "./check.ts";
 
 /** Only what has been named is tried. */

@@ -1,9 +1,9 @@
 import { accessSync, constants } from "node:fs";
 import type { NatsSettings } from "@driftline/bus";
 import type { CollectorOptions } from "@driftline/collector";
+import { messageOf } from "@driftline/model";
 import type { HooksFlags } from "../commands/service-commands.ts";
 import { secretSetting, setting } from "../settings.ts";
-import { messageOf } from "../terminal/words.ts";
 
 const SHORTEST_KEY = 16;
 const SIZE_UNITS: Readonly<Record<string, number>> = { "": 1, Ki: 2 ** 10, Mi: 2 ** 20, Gi: 2 ** 30, Ti: 2 ** 40 };

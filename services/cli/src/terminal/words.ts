@@ -42,11 +42,6 @@ export function shortRevision(revision: string): string {
   return revision.replace(/\b([0-9a-f]{8})[0-9a-f]{8,}\b/g, "$1");
 }
 
-export function messageOf(error: unknown): string {
-  if (error instanceof AggregateError && error.message === "") return messageOf(error.errors[0]);
-  return error instanceof Error ? error.message : String(error);
-}
-
 const MOST_NAMED = 8;
 
 /** `a, b, c and 4 more` */

@@ -1,0 +1,8 @@
+/** What went wrong, in words, whatever was thrown. */
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  if (error.message) return error.message;
+  // A failure to reach each address of a host has no message of its own.
+  if (error instanceof AggregateError && error.errors.length > 0) return messageOf(error.errors[0]);
+  return "code" in error ? String(error.code) : error.name;
+}
