@@ -66,7 +66,10 @@ export function expectDrift(subject: Subject, { desired, live }: Deployed, edit:
   const isAggregated = path[0] === "rules" && Boolean(desired.aggregationRule);
   const plain = comparison(subject, desired, edited);
   const changedAt = (at: Path): boolean => !jsonEqual(valueAt(live, at), valueAt(edited, at));
-  const tookEffect = !isAggregated && changedAt(path) && !jsonEqual(content(live), content(edited));
+  // The server may put a removed struct back with all that was declared in it, and with more defaults than before.
+  const holds = (at: Path): boolean => !isWithin(at, path) || !isScalar(valueAt(desired, at)) || !changedAt(at);
+  const wasPutBack = kind === "remove" && typeof path.at(-1) === "string" && pathsIn(desired).every(holds);
+  const tookEffect = !isAggregated && !wasPutBack && changedAt(path) && !jsonEqual(content(live), content(edited));
   // Some edits change another declared value, as a Service's new type does.
   const isSideEffect = ({ pointer }: Difference): boolean => {
     const at = parsePointer(pointer) ?? [];

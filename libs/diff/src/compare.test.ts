@@ -255,6 +255,23 @@ test("null in a list of structs is stored as a struct of zeros", () => {
   expect(drifts(judge(pod({}, { hostAliases: [null] }), pod({}, { hostAliases: [{ ip: "" }] })))).toEqual([]);
 });
 
+test("null in a list of structs gets the struct's defaults, and keeps its place among others", () => {
+  const policy = (egress) => object("networking.k8s.io/v1", "NetworkPolicy", { spec: { egress } });
+  const stored = policy([{ ports: [{ protocol: "TCP" }] }]);
+  expect(drifts(judge(policy([{ ports: [null] }]), stored))).toEqual([]);
+  const [first, last] = [{ to: [{ ipBlock: { cidr: "192.0.2.0/24" } }] }, { ports: [{ port: 5 }] }];
+  const edited = ownedBy(policy([first, {}, {}, last]), owner("kubectl-edit", "Update", ["spec", "egress"]));
+  expect(drifts(judge(policy([first, null, {}]), edited))).toEqual(["added /spec/egress/3"]);
+});
+
+test("a webhook's empty path is kept by the server, and so can be removed", () => {
+  const hooks = (service) =>
+    object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", {
+      webhooks: [{ name: "check.example.com", clientConfig: { service: { name: "check", ...service } } }],
+    });
+  expect(drifts(judge(hooks({ path: "" }), hooks({})))).toEqual(["removed /webhooks/0/clientConfig/service/path"]);
+});
+
 test("a Pod's own requests are summed by the server, and credited to a client-side writer", () => {
   const limits = { cpu: "2" };
   const live = pod({}, { resources: { limits, requests: { cpu: "1" } } });

@@ -41,11 +41,12 @@ export function fieldPlaces(parent: Place): Place[] {
 }
 
 export function itemPlace(parent: Place, step: Positions): Place {
+  const field = listShapeOf(parent.field).item;
   const itemOn = (side: Side): Json | undefined => {
     const [list, at] = [parent[side], step[side]];
-    return isJsonArray(list) && at !== undefined ? (list[at] ?? undefined) : undefined;
+    return isJsonArray(list) && at !== undefined ? (list[at] ?? field.forNull) : undefined;
   };
-  return { parent, step, field: listShapeOf(parent.field).item, desired: itemOn("desired"), live: itemOn("live") };
+  return { parent, step, field, desired: itemOn("desired"), live: itemOn("live") };
 }
 
 /** The path on one side, as far as that side has the list items on the way. */

@@ -76,8 +76,11 @@ export class ApplyRecord {
     if (counterparts === undefined) {
       const items = list[side];
       const others = allOf(isJsonArray(items) ? items : []);
-      const { pairs } = pairItems(allOf(applied), others, listShapeOf(list.field), this.#object);
-      counterparts = new Map(pairs.map(({ left, right }) => [right, left === undefined ? undefined : applied[left]]));
+      const shape = listShapeOf(list.field);
+      const { pairs } = pairItems(allOf(applied), others, shape, this.#object);
+      counterparts = new Map(
+        pairs.map(({ left, right }) => [right, left === undefined ? undefined : (applied[left] ?? shape.item.forNull)]),
+      );
       this.#counterparts[side].set(list, counterparts);
     }
     return counterparts;

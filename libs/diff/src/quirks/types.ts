@@ -35,6 +35,12 @@ export const INERT_WHEN_EMPTY: ReadonlySet<string> = new Set([
   "core.SecurityContext",
 ]);
 
+/**
+ * Where a zero survives is learnt through an admission webhook, which is never shown the kinds that configure admission.
+ * In their other fields a zero is either dropped or invalid.
+ */
+export const KEEPS_ZERO: ReadonlySet<string> = new Set(["admissionregistration.ServiceReference.path"]);
+
 /** The server copies whichever of the two is given to the other, and the current one wins. */
 export const ALIASES: ReadonlyMap<string, readonly (readonly [old: string, current: string])[]> = new Map([
   ["core.PodSpec", [["serviceAccount", "serviceAccountName"]]],

@@ -2,7 +2,14 @@ import { getOwn, isJsonObject, type SchemaDocument, type SchemaNode } from "@dri
 import { BUILT_IN } from "@driftline/schema/built-in";
 import { isEmpty } from "../meaning/fingerprint.ts";
 import { DEFAULTS } from "../quirks/defaults.ts";
-import { ALIASES, INERT_WHEN_EMPTY, NEVER_COMPARED, ROUNDED_TO_MILLI, STANDS_FOR } from "../quirks/types.ts";
+import {
+  ALIASES,
+  INERT_WHEN_EMPTY,
+  KEEPS_ZERO,
+  NEVER_COMPARED,
+  ROUNDED_TO_MILLI,
+  STANDS_FOR,
+} from "../quirks/types.ts";
 import { ANY, type Field, type Format, type ObjectShape, type Shape, SKIPPED } from "./shape.ts";
 
 type ObjectNode = Extract<SchemaNode, { kind: "object" }>;
@@ -65,7 +72,8 @@ export class ShapeCompiler {
         return this.#object(node, node, position);
       case "list": {
         const id = position.id && `${position.id}[]`;
-        const item = { id, shape: this.#shape(node.items, { ...position, id }) };
+        const shape = this.#shape(node.items, { ...position, id });
+        const item = { id, shape, forNull: position.native && shape.kind === "object" ? {} : undefined };
         const ownedWhole = node.listType === "atomic" || this.#dialect.borrowed === true;
         return { kind: "list", listType: node.listType, keys: node.keys ?? [], ownedWhole, item };
       }
@@ -82,7 +90,12 @@ export class ShapeCompiler {
       if (NEVER_COMPARED.has(id)) return SKIPPED;
       const child = getOwn(node.fields, name) ?? getOwn(served.fields, name);
       const notStored = authoritative && !Object.hasOwn(served.fields, name);
-      return child && { ...this.#field(child, { ...position, id }, keepsZero.includes(name)), notStored };
+      return (
+        child && {
+          ...this.#field(child, { ...position, id }, keepsZero.includes(name) || KEEPS_ZERO.has(id)),
+          notStored,
+        }
+      );
     };
     const fields = new Map<string, Field>();
     const field = (name: string): Field => {
