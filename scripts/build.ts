@@ -7,6 +7,7 @@ import { build } from "esbuild";
 import { type BuiltFile, publish } from "./build-output.ts";
 import { ROOT } from "./checkout.js";
 import { licenseNotices } from "./license-notices.ts";
+import { quickenSpreads } from "./quicken-spreads.ts";
 
 const DIST = join(ROOT, "dist");
 const { values: flags } = parseArgs({ options: { "no-page": { type: "boolean" }, clean: { type: "boolean" } } });
@@ -34,7 +35,7 @@ async function bundleCommand(): Promise<BuiltFile[]> {
     logLevel: "warning",
   });
   const notices = await licenseNotices(Object.keys(metafile.inputs).map((input) => join(ROOT, input)));
-  const files = outputFiles.map(({ path, contents }) => ({ name: relative(DIST, path), contents }));
+  const files = outputFiles.map(({ path, text }) => ({ name: relative(DIST, path), contents: quickenSpreads(text) }));
   const schema = await readFile(join(ROOT, "libs/config/driftline.schema.generated.json"));
   return [
     ...files,
