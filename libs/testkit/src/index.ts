@@ -1,5 +1,6 @@
 export { freePort } from "@driftline/servers";
 export { ApiError } from "./api-request.ts";
+export { type Authority, type Certificate, createAuthority } from "./certificates.ts";
 export { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "./control-plane.ts";
 export {
   CHECKOUT,
@@ -18,4 +19,5 @@ export { listProcesses, processTree, signalProcess } from "./process-tree.ts";
 export { output, type RunResult, run } from "./run.ts";
 export { tempDir } from "./temp-dir.ts";
 export type { TestProcess } from "./test-process.ts";
+export { startTinyCluster, type TinyCluster } from "./tiny-cluster.ts";
 export { condaTools, controlPlaneAvailable, fetchTools, hasProgram, program } from "./tools.ts";

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { cacheFolder, ensureNats, freePort, fromApt, install, launch, NATS_READY_LINE } from "@driftline/servers";
 import { connect } from "nats";
 import { eventually } from "./eventually.ts";
+import { signalProcess } from "./process-tree.ts";
 import { output } from "./run.ts";
 import { removeDir, tempDir } from "./temp-dir.ts";
 import { startTestProcess, type TestProcess } from "./test-process.ts";
@@ -19,6 +20,8 @@ export interface NatsOptions {
 export interface TestNats extends TestProcess {
   readonly url: string;
   readonly port: number;
+  /** Replaces the lines of `NatsOptions.config`, and tells the running server to read them. */
+  reload(config: string): Promise<void>;
   /** Kills the server, deletes its store, and starts it again. */
   wipe(): Promise<void>;
   stop(): Promise<void>;
@@ -35,7 +38,9 @@ export interface TestNatsCluster {
 export async function startNats(options: NatsOptions = {}): Promise<TestNats> {
   const [file, folder, port] = [options.program ?? (await ensureNats()), tempDir("nats"), await freePort()];
   const config = [`listen: "127.0.0.1:${port}"`, `jetstream { store_dir: "store"\n${options.jetstream ?? ""}\n}`];
-  await writeFile(join(folder, "nats.conf"), [...config, options.config ?? "", ""].join("\n"));
+  const configure = (more: string): Promise<void> =>
+    writeFile(join(folder, "nats.conf"), [...config, more, ""].join("\n"));
+  await configure(options.config ?? "");
   const server = await startTestProcess(() =>
     launch({
       name: "nats-server",
@@ -49,6 +54,11 @@ export async function startNats(options: NatsOptions = {}): Promise<TestNats> {
     ...server,
     url: `nats://127.0.0.1:${port}`,
     port,
+    async reload(more) {
+      await configure(more);
+      const pid = server.pid();
+      if (pid !== undefined) signalProcess(pid, "SIGHUP");
+    },
     async wipe() {
       await server.kill();
       await removeDir(join(folder, "store"));
