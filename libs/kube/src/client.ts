@@ -91,6 +91,10 @@ function send(access: Access, path: string, options: RequestOptions, compress: b
     const protocol = origin.startsWith("https:") ? https : http;
     const request = protocol.get(access.server + path, { ...access.transport, headers, signal, timeout: timeoutMs });
     let response: IncomingMessage | undefined;
+    // A request that still waits for a proxy does not tell of its abortion.
+    const abandon = (): void => reject(signal?.reason);
+    signal?.addEventListener("abort", abandon, { once: true });
+    for (const event of ["socket", "close"]) request.once(event, () => signal?.removeEventListener("abort", abandon));
     request.on("response", (answer) => {
       response = answer;
       resolve(answer);

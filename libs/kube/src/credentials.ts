@@ -5,11 +5,13 @@ import { messageOf } from "@driftline/model";
 import { KubeconfigError } from "./errors.ts";
 import { type Identity, identityOf } from "./identity.ts";
 import { type ContextSelector, loadContext } from "./kubeconfig.ts";
+import { TunnelAgent } from "./tunnel.ts";
 
 /** How long a token or certificate in a file is used before the file is read again. */
 const REREAD_MS = 60_000;
 const EXPIRY_MARGIN_MS = 10_000;
 const MIN_LIFE_MS = 1_000;
+const POOLING = { keepAlive: true, keepAliveMsecs: 15_000, maxFreeSockets: 16 };
 
 type Transport = ConnectionOptions & { readonly agent: http.Agent };
 
@@ -86,9 +88,8 @@ export class Credentials {
     const key = [server, proxy?.url, ca, cert, privateKey, servername, rejectUnauthorized].join("\n");
     if (this.#pool?.key === key) return this.#pool.transport;
     this.#dropIdleConnections();
-    const { Agent } = server.startsWith("https:") ? https : http;
     const transport = {
-      agent: proxy?.agent ?? new Agent({ keepAlive: true, keepAliveMsecs: 15_000, maxFreeSockets: 16 }),
+      agent: agentFor(server, proxy, ca),
       secureContext: createSecureContext({ ca, cert, key: privateKey }),
       rejectUnauthorized,
       ...(servername && { servername }),
@@ -96,4 +97,10 @@ export class Credentials {
     this.#pool = { key, transport };
     return transport;
   }
+}
+
+function agentFor(server: string, proxy: Identity["proxy"], ca: Identity["tls"]["ca"]): http.Agent {
+  if (!server.startsWith("https:")) return proxy?.agent ?? new http.Agent(POOLING);
+  if (proxy?.url.startsWith("http")) return new TunnelAgent(new URL(proxy.url), ca, POOLING);
+  return proxy?.agent ?? new https.Agent(POOLING);
 }

@@ -5,7 +5,10 @@ import { resolve } from "node:path";
 import { isJsonObject, itemsAt, textAt } from "@driftline/model";
 import { runExecPlugin } from "./exec-plugin.ts";
 import type { Entry, KubeContext } from "./kubeconfig.ts";
+import { idTokenOf } from "./oidc-provider.ts";
 import { proxyFromEnvironment } from "./proxy.ts";
+
+const PROXY_SCHEME = /^(?:https?|socks[45ah]*):\/\//;
 
 /** Who we are to a server, and how we get there. */
 export interface Identity {
@@ -19,6 +22,9 @@ export interface Identity {
 export async function identityOf(context: KubeContext, signal: AbortSignal): Promise<Identity> {
   const { user, cluster, server } = context;
   const proxyUrl = textAt(cluster.fields, ["proxy-url"]) || proxyFromEnvironment(new URL(server), process.env);
+  if (proxyUrl && !(PROXY_SCHEME.test(proxyUrl) && URL.canParse(proxyUrl))) {
+    throw new Error("its proxy is not an http, https or socks5 URL");
+  }
   const { headers, auth, agent, ca, cert, key, servername, rejectUnauthorized } = await optionsOf(context, proxyUrl);
   const { exec } = user.fields;
   const authority = Buffer.isBuffer(ca) ? ca : undefined;
@@ -26,7 +32,7 @@ export async function identityOf(context: KubeContext, signal: AbortSignal): Pro
   const plugin = usesPlugin ? await runExecPlugin(exec, context, authority, signal) : undefined;
   const groups = itemsAt(user.fields, ["as-groups"]).map(String);
   const uid = textAt(user.fields, ["as-uid"]);
-  return {
+  const identity: Identity = {
     headers: {
       ...(headers as OutgoingHttpHeaders),
       ...(auth && { Authorization: `Basic ${Buffer.from(auth).toString("base64")}` }),
@@ -38,6 +44,17 @@ export async function identityOf(context: KubeContext, signal: AbortSignal): Pro
     proxy: proxyUrl && agent instanceof Agent ? { url: proxyUrl, agent } : undefined,
     expiresAt: plugin?.expiresAt,
   };
+  if (server.startsWith("https:")) refuseIfAnonymous(identity, user);
+  return identity;
+}
+
+/** Credentials that come to nothing would show only as a puzzling lack of rights. */
+function refuseIfAnonymous({ headers, tls }: Identity, user: Entry): void {
+  if (tls.cert && !tls.key) throw new Error("its client certificate has no key");
+  const provider = textAt(user.fields, ["auth-provider", "name"]);
+  if (provider && !headers.Authorization && !tls.cert) {
+    throw new Error(`its auth-provider "${provider}" gave no credentials; use an exec plugin`);
+  }
 }
 
 /** What client-node makes of a context. It is given `tokenFile` already read, since it ignores that field. */
@@ -48,6 +65,9 @@ async function optionsOf(
   // The package's index would also load every API class.
   const { KubeConfig } = await import("@kubernetes/client-node/dist/config.js");
   const tokenFile = pathAt(user, "tokenFile");
+  const provider = user.fields["auth-provider"];
+  const isOidc = textAt(provider, ["name"]) === "oidc";
+  const givenToken = (): string | undefined => (isOidc ? idTokenOf(provider) : textAt(user.fields, ["token"]));
   const config = new KubeConfig();
   config.loadFromClusterAndUser(
     {
@@ -64,7 +84,7 @@ async function optionsOf(
       ? { name: "user" }
       : {
           name: "user",
-          token: tokenFile ? (await readFile(tokenFile, "utf8")).trim() : textAt(user.fields, ["token"]),
+          token: tokenFile ? (await readFile(tokenFile, "utf8")).trim() : givenToken(),
           certFile: pathAt(user, "client-certificate"),
           certData: textAt(user.fields, ["client-certificate-data"]),
           keyFile: pathAt(user, "client-key"),
@@ -72,7 +92,7 @@ async function optionsOf(
           username: textAt(user.fields, ["username"]),
           password: textAt(user.fields, ["password"]),
           impersonateUser: textAt(user.fields, ["as"]) || undefined,
-          authProvider: user.fields["auth-provider"],
+          authProvider: isOidc ? undefined : provider,
         },
   );
   const options: RequestOptions = {};

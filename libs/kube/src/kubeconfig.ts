@@ -13,6 +13,8 @@ export interface ContextSelector {
   readonly kubeconfig?: string | undefined;
   /** By default the current one. */
   readonly context?: string | undefined;
+  /** Where the Pod's service account is mounted. By default where the kubelet puts it. */
+  readonly accountFolder?: string | undefined;
 }
 
 /** A cluster or user as a kubeconfig spells it, and the folder at which its relative paths start. */
@@ -40,7 +42,7 @@ interface KubeconfigFile {
 export async function loadContext(selector: ContextSelector): Promise<KubeContext> {
   const files = await readFiles(selector);
   if (files.length > 0) return selectContext(files, selector.context);
-  const own = usesDefaults(selector) ? await inClusterContext() : undefined;
+  const own = usesDefaults(selector) ? await inClusterContext(selector) : undefined;
   if (own) return own;
   throw new KubeconfigError(
     `there is no kubeconfig at ${pathsOf(selector).join(" or ")}; name one with --kubeconfig or KUBECONFIG`,
@@ -52,7 +54,7 @@ export async function hasKubeconfig(selector: ContextSelector): Promise<boolean>
   const files = await readFiles(selector).catch(() => undefined);
   if (!files) return true;
   if (files.length > 0) return files.some(({ content }) => itemsAt(content, ["contexts"]).length > 0);
-  return usesDefaults(selector) && (await inClusterContext()) !== undefined;
+  return usesDefaults(selector) && (await inClusterContext(selector)) !== undefined;
 }
 
 function usesDefaults({ kubeconfig, context }: ContextSelector): boolean {
@@ -105,17 +107,19 @@ function selectContext(files: readonly KubeconfigFile[], wanted: string | undefi
   };
 }
 
-async function inClusterContext(): Promise<KubeContext | undefined> {
+async function inClusterContext({
+  accountFolder: folder = SERVICE_ACCOUNT,
+}: ContextSelector): Promise<KubeContext | undefined> {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = "443" } = process.env;
   if (!host) return undefined;
-  const namespace = await readFile(join(SERVICE_ACCOUNT, "namespace"), "utf8").catch(() => undefined);
+  const namespace = await readFile(join(folder, "namespace"), "utf8").catch(() => undefined);
   if (namespace === undefined) return undefined;
   return {
     name: "in-cluster",
     inCluster: true,
     server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
     namespace: namespace.trim(),
-    cluster: { fields: { "certificate-authority": "ca.crt" }, folder: SERVICE_ACCOUNT },
-    user: { fields: { tokenFile: "token" }, folder: SERVICE_ACCOUNT },
+    cluster: { fields: { "certificate-authority": "ca.crt" }, folder },
+    user: { fields: { tokenFile: "token" }, folder },
   };
 }
