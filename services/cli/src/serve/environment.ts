@@ -4,6 +4,7 @@ import type { CollectorOptions } from "@driftline/collector";
 import { messageOf } from "@driftline/model";
 import type { HooksFlags } from "../commands/service-commands.ts";
 import { secretSetting, setting } from "../settings.ts";
+import { checkAuthority, checkKeyPair } from "./tls-files.ts";
 
 const SHORTEST_KEY = 16;
 const SIZE_UNITS: Readonly<Record<string, number>> = { "": 1, Ki: 2 ** 10, Mi: 2 ** 20, Gi: 2 ** 30, Ti: 2 ** 40 };
@@ -20,6 +21,8 @@ export function natsFromEnvironment(): NatsSettings | undefined {
   const [caFile, certFile, keyFile] = ["NATS_CA", "NATS_CERT", "NATS_KEY"].map(fileSetting);
   if ((certFile === undefined) !== (keyFile === undefined))
     throw new Error("set both NATS_CERT and NATS_KEY, or neither");
+  if (caFile !== undefined) checkAuthority(caFile, "NATS_CA");
+  if (certFile !== undefined && keyFile !== undefined) checkKeyPair(certFile, keyFile, "NATS_CERT and NATS_KEY");
   return {
     url,
     credentialsFile: fileSetting("NATS_CREDS"),
@@ -75,6 +78,7 @@ export function hookSettings(
     throw new Error("--hooks-port, --hooks-cert and --hooks-key go together");
   }
   const [certFile, keyFile] = [readable(hooksCert, "--hooks-cert"), readable(hooksKey, "--hooks-key")];
+  checkKeyPair(certFile, keyFile, "--hooks-cert and --hooks-key");
   return { ...secrets, hooksTls: { host, port, certFile, keyFile } };
 }
 

@@ -38,7 +38,7 @@ export async function runCollector(flags: CollectorFlags): Promise<void> {
     }),
   );
   const kubeconfig = kubeconfigOf(flags);
-  const collector = await startCollector({
+  const starting = startCollector({
     config,
     kubeconfig,
     context,
@@ -50,6 +50,7 @@ export async function runCollector(flags: CollectorFlags): Promise<void> {
     cacheDir,
     ...hooks,
   });
+  const collector = await listening({ host, port: flags.hooksPort }, starting, "--hooks-port");
   started = collector;
   const stopReloading = reloadConfig(file, config, logger, (next) => collector.reconfigure(next));
   logger.info({ version: VERSION, host, port: health.port, config: file }, "started");
