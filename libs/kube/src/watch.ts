@@ -1,13 +1,10 @@
 import { isJsonObject, type Json, type KubeObject, parseJson, textAt } from "@driftline/model";
-import { brokenOff, type KubeClient } from "./client.ts";
+import type { KubeClient } from "./client.ts";
 import { ApiError, ConnectionError, KubeconfigError } from "./errors.ts";
-import { LineSplitter } from "./lines.ts";
 import { currentVersion } from "./list.ts";
+import { readLines } from "./read-lines.ts";
 import { type Collection, collectionPath, typedObject } from "./resource.ts";
 import { gistOf, StatusSieve } from "./status-sieve.ts";
-
-/** etcd stores 1.5 MiB by default, which can be six times that as JSON. */
-const MAX_EVENT_BYTES = 64 * 2 ** 20;
 
 export interface WatchTiming {
   /** The server is asked to end each watch after between this and twice this. */
@@ -99,39 +96,19 @@ async function watchOnce(
   response.socket.setKeepAlive(true, 15_000);
   watcher.opened?.();
 
-  const lines = new LineSplitter();
   let overrun = setTimeout(checkOverrun, seconds * 1000 + graceMs);
   function checkOverrun(): void {
     if (response.isPaused() || Date.now() - position.heardAt < graceMs) overrun = setTimeout(checkOverrun, graceMs);
     else response.destroy(new ConnectionError("the watch's connection is dead: the server did not end it on time"));
   }
 
-  await new Promise<void>((resolve, reject) => {
-    const fail = (error: unknown): void => {
-      reject(error);
-      response.destroy();
-    };
-    response.on("data", (chunk: Buffer) => {
-      if (watcher.signal.aborted) return;
+  await readLines(response, {
+    signal: watcher.signal,
+    take(lines) {
       position.heardAt = Date.now();
-      try {
-        for (const line of lines.split(chunk)) deliver(line, collection, position, watcher);
-        if (lines.pendingBytes > MAX_EVENT_BYTES) throw new ConnectionError("a watch event is over 64 MiB");
-        const room = watcher.pace?.();
-        if (room) {
-          response.pause();
-          room.then(() => response.resume(), fail);
-        }
-      } catch (error) {
-        fail(error);
-      }
-    });
-    response.on("error", (error) => {
-      const broken = brokenOff(error);
-      if (broken.closed && !watcher.signal.aborted) resolve();
-      else reject(broken);
-    });
-    response.on("close", resolve);
+      for (const line of lines) deliver(line, collection, position, watcher);
+      return watcher.pace?.();
+    },
   }).finally(() => clearTimeout(overrun));
   watcher.signal.throwIfAborted();
 }
