@@ -10,7 +10,7 @@ import { Walk } from "./walk.ts";
 
 /** Where a live object departs from its source, which of that is drift, and why the rest is not. */
 export function compare(comparison: Comparison): ComparisonResult {
-  const { live, schema, knownTypeFields } = comparison;
+  const { live, schema, knownTypeFields, explain = true } = comparison;
   const desired = respell(comparison.desired, live.apiVersion);
   const { field, described } = kindShapeOf(live, schema, knownTypeFields);
   const walk = new Walk(gatherEvidence({ ...comparison, desired }, described));
@@ -28,7 +28,7 @@ export function compare(comparison: Comparison): ComparisonResult {
         differences.push(Object.assign(describe(finding, locator), { cause: finding.cause ?? "unknown" }));
         break;
       case "dismissed":
-        dismissed.push(Object.assign(describe(finding, locator), { ground: ruling.ground }));
+        if (explain) dismissed.push(Object.assign(describe(finding, locator), { ground: ruling.ground }));
         if (ruling.caveat !== undefined) caveats.add(ruling.caveat);
         break;
       case "undecided":

@@ -41,6 +41,8 @@ export interface Comparison {
   /** Pointers into `desired` to values that differ at each render. */
   readonly volatile?: readonly string[];
   readonly acceptances?: readonly Acceptance[];
+  /** Turn off to have no dismissals listed. They are most of the result. */
+  readonly explain?: boolean;
 }
 
 export interface ComparisonResult {

@@ -10,9 +10,10 @@ export function writerOf(previous: KubeObject | undefined, current: KubeObject):
   // An object that is first seen after several writes was made by its earliest writer.
   if (previous === undefined) return entries.toSorted(byTime)[0]?.manager;
 
-  const before = new Map(managedFieldsOf(previous).map((entry) => [identityOf(entry), entry]));
-  const gained = entries.filter((entry) => exceeds(entry.fieldsV1, before.get(identityOf(entry))?.fieldsV1));
-  const touched = entries.filter((entry) => entry.time !== before.get(identityOf(entry))?.time);
+  const earlier = new Map(managedFieldsOf(previous).map((entry) => [identityOf(entry), entry]));
+  const before = entries.map((entry) => earlier.get(identityOf(entry)));
+  const gained = entries.filter((entry, at) => exceeds(entry.fieldsV1, before[at]?.fieldsV1));
+  const touched = entries.filter((entry, at) => entry.time !== before[at]?.time);
   const writers = [...gained, ...touched].filter(({ manager }) => manager !== "before-first-apply");
   return writers.reduce<ManagedFieldsEntry | undefined>(
     (latest, entry) => (latest === undefined || byTime(entry, latest) > 0 ? entry : latest),
@@ -21,7 +22,7 @@ export function writerOf(previous: KubeObject | undefined, current: KubeObject):
 }
 
 function identityOf({ manager, operation, apiVersion, subresource }: ManagedFieldsEntry): string {
-  return JSON.stringify([manager, operation, subresource, operation === "Apply" ? "" : apiVersion]);
+  return `${operation} ${subresource} ${operation === "Apply" ? "" : apiVersion} ${manager}`;
 }
 
 function byTime({ time: left = "" }: ManagedFieldsEntry, { time: right = "" }: ManagedFieldsEntry): number {
@@ -30,9 +31,11 @@ function byTime({ time: left = "" }: ManagedFieldsEntry, { time: right = "" }: M
 
 function exceeds(fields: JsonObject | undefined, earlier: JsonObject | undefined): boolean {
   if (earlier === undefined) return true;
-  return Object.entries(fields ?? {}).some(([step, child]) => {
+  for (const step in fields) {
+    const child = fields[step];
     const old = earlier[step];
     // A container's own claim is written `.` beside other claims, and as an empty set once they are gone.
-    return step !== "." && (!isJsonObject(old) || (isJsonObject(child) && exceeds(child, old)));
-  });
+    if (step !== "." && (!isJsonObject(old) || (isJsonObject(child) && exceeds(child, old)))) return true;
+  }
+  return false;
 }

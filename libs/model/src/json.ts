@@ -25,15 +25,28 @@ export function setOwn<T>(record: { [key: string]: T }, key: string, value: T): 
   }
 }
 
-/** Deep equality, whatever the order of keys. A key that holds `undefined` is an absent one. */
-export function jsonEqual(left: Json | undefined, right: Json | undefined): boolean {
+/** Deep equality of plain data, whatever the order of keys. A key that holds `undefined` is an absent one. */
+export function jsonEqual(left: unknown, right: unknown): boolean {
   if (left === right) return true;
-  if (isJsonArray(left)) {
-    return isJsonArray(right) && left.length === right.length && left.every((item, at) => jsonEqual(item, right[at]));
+  if (typeof left !== "object" || typeof right !== "object" || left === null || right === null) return false;
+  if (Array.isArray(left)) return Array.isArray(right) && itemsEqual(left, right);
+  return !Array.isArray(right) && membersEqual(left as JsonObject, right as JsonObject);
+}
+
+function itemsEqual(left: readonly unknown[], right: readonly unknown[]): boolean {
+  if (left.length !== right.length) return false;
+  for (let at = 0; at < left.length; at++) if (!jsonEqual(left[at], right[at])) return false;
+  return true;
+}
+
+function membersEqual(left: JsonObject, right: JsonObject): boolean {
+  let unmatched = 0;
+  for (const key in left) {
+    const value = left[key];
+    if (value === undefined) continue;
+    if (!Object.hasOwn(right, key) || !jsonEqual(value, right[key])) return false;
+    unmatched++;
   }
-  if (!isJsonObject(left) || !isJsonObject(right)) return false;
-  return (
-    Object.keys(left).every((key) => jsonEqual(left[key], getOwn(right, key))) &&
-    Object.keys(right).every((key) => right[key] === undefined || Object.hasOwn(left, key))
-  );
+  for (const key in right) if (right[key] !== undefined) unmatched--;
+  return unmatched === 0;
 }

@@ -87,8 +87,9 @@ export function resourceKey({ group, kind, namespace, name }: ResourceRef): stri
 }
 
 export function parseResourceKey(key: string): ResourceRef {
-  const [group = "", kind = "", namespace = "", ...name] = key.split("/");
-  return { group, kind, namespace, name: name.join("/") };
+  const parts = key.split("/");
+  const name = parts.length === 4 ? parts[3] : parts.slice(3).join("/");
+  return { group: parts[0] ?? "", kind: parts[1] ?? "", namespace: parts[2] ?? "", name: name ?? "" };
 }
 
 /** The identity for people: `Deployment shop/web`. */

@@ -1,4 +1,4 @@
-import type { ApplicationDefinition } from "@driftline/model";
+import { type ApplicationDefinition, jsonEqual } from "@driftline/model";
 import { type DeployTool, isDeployProgram, mayBePipeline } from "./managers.ts";
 import { authenticity, claimOf, idOf, type Mark } from "./marks.ts";
 import { Tally } from "./tally.ts";
@@ -26,16 +26,26 @@ export class DeploymentEvidence {
   readonly #marksByObject = new Map<string, readonly Mark[]>();
   readonly #claims = new Map<DeployTool, Tally>();
   readonly #strangers = new Tally();
+  #concluded: { readonly definition: ApplicationDefinition; readonly deployment: Deployment } | undefined;
 
   /** `marks` is `undefined` for an object that is not live, or not desired any more. */
   set(key: string, marks: readonly Mark[] | undefined): void {
-    this.#count(this.#marksByObject.get(key), -1);
+    const before = this.#marksByObject.get(key);
+    if (jsonEqual(before, marks)) return;
+    this.#concluded = undefined;
+    this.#count(before, -1);
     this.#count(marks, 1);
     if (marks) this.#marksByObject.set(key, marks);
     else this.#marksByObject.delete(key);
   }
 
-  conclude({ name, namespace, deployer }: ApplicationDefinition): Deployment {
+  conclude(definition: ApplicationDefinition): Deployment {
+    if (this.#concluded?.definition !== definition)
+      this.#concluded = { definition, deployment: this.#weigh(definition) };
+    return this.#concluded.deployment;
+  }
+
+  #weigh({ name, namespace, deployer }: ApplicationDefinition): Deployment {
     const isMajority = (count: number): boolean => count * 2 > this.#marksByObject.size;
     const managers = [...this.#strangers.counts]
       .filter(([, count]) => isMajority(count))

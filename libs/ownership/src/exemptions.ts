@@ -74,9 +74,13 @@ const EXEMPTIONS: readonly Exemption[] = [
 function fieldWith(
   object: KubeObject | undefined,
   { key, value, anywhere }: Pick<Exemption, "key" | "value" | "anywhere">,
-) {
-  const fields = anywhere ? (["annotations", "labels"] as const) : (["annotations"] as const);
-  return fields.find((field) => value.test(getOwn(object?.metadata[field], key) ?? ""));
+): "annotations" | "labels" | undefined {
+  const sets = (field: "annotations" | "labels"): boolean => {
+    const text = getOwn(object?.metadata[field], key);
+    return typeof text === "string" && value.test(text);
+  };
+  if (sets("annotations")) return "annotations";
+  return anywhere && sets("labels") ? "labels" : undefined;
 }
 
 function obeys(tool: DeployTool | undefined, exemption: Exemption): boolean {

@@ -143,7 +143,9 @@ const INFERENCES: readonly Inference[] = [
   {
     via: "the Operator SDK's annotations",
     owner: (child) => {
-      const [kind, ...group] = annotation(child, "operator-sdk/primary-resource-type")?.split(".") ?? [];
+      const type = annotation(child, "operator-sdk/primary-resource-type");
+      if (type === undefined) return undefined;
+      const [kind, ...group] = type.split(".");
       return owner(child, {
         group: group.join("."),
         kind,
@@ -154,7 +156,9 @@ const INFERENCES: readonly Inference[] = [
   {
     via: "Rancher's object-set annotations",
     owner: (child) => {
-      const [apiVersion = "", kind] = annotation(child, "objectset.rio.cattle.io/owner-gvk")?.split(", Kind=") ?? [];
+      const type = annotation(child, "objectset.rio.cattle.io/owner-gvk");
+      if (type === undefined) return undefined;
+      const [apiVersion = "", kind] = type.split(", Kind=");
       const [namespace, name] = ["namespace", "name"].map((key) =>
         annotation(child, `objectset.rio.cattle.io/owner-${key}`),
       );
@@ -196,20 +200,19 @@ const ALIASES: { readonly [kind: string]: (owner: KubeObject) => string[] } = {
 
 /** The object's links to its owners, the most certain first. */
 export function linksOf(object: KubeObject): OwnerLink[] {
-  const references = (object.metadata.ownerReferences ?? [])
-    .toSorted((left, right) => Number(right.controller ?? false) - Number(left.controller ?? false))
-    .map(({ apiVersion, kind, name, uid }) => ({
-      via: OWNER_REFERENCE,
-      found: owner(object, { group: splitApiVersion(apiVersion).group, kind, name }, uid),
-    }));
-  const kind = kindKey(refOf(object));
-  const inferred = INFERENCES.filter(({ child }) => child === undefined || child === kind).map((inference) => ({
-    via: inference.via,
-    found: inference.owner(object),
-  }));
-  return [...references, ...inferred].flatMap(({ via, found }) =>
-    found ? [{ target: found.target, uid: found.uid, via }] : [],
+  const links: OwnerLink[] = [];
+  const add = (via: string, found: ReturnType<Inference["owner"]>): void => {
+    if (found) links.push({ target: found.target, uid: found.uid, via });
+  };
+  const references = (object.metadata.ownerReferences ?? []).toSorted(
+    (left, right) => Number(right.controller ?? false) - Number(left.controller ?? false),
   );
+  for (const { apiVersion, kind, name, uid } of references) {
+    add(OWNER_REFERENCE, owner(object, { group: splitApiVersion(apiVersion).group, kind, name }, uid));
+  }
+  const kind = kindKey(refOf(object));
+  for (const { child = kind, via, owner } of INFERENCES) if (child === kind) add(via, owner(object));
+  return links;
 }
 
 export function aliasesOf(object: KubeObject): string[] {

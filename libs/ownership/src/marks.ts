@@ -118,12 +118,8 @@ export function keysWrittenWith(
   object: KubeObject,
   tracking: Tracking = {},
 ): MarkKey[] {
-  const keys = [
-    ...KEYED_MARKS.filter(({ tool }) => tool === mark.tool).flatMap(({ field, keys }) =>
-      keys.map((key) => ({ field, key })),
-    ),
-    ...(OTHER_KEYS[mark.tool] ?? []),
-  ];
+  const keyed = KEYED_MARKS.find(({ tool }) => tool === mark.tool);
+  const keys = [...(keyed?.keys.map((key) => ({ field: keyed.field, key })) ?? []), ...(OTHER_KEYS[mark.tool] ?? [])];
   if (mark.tool !== "argocd" || tracking.method === "annotation") return keys;
   // Beside the annotation the label is for display, and cut to fit.
   const key = tracking.labelKey ?? DEFAULT_TRACKING_LABEL;

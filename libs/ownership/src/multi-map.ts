@@ -27,6 +27,8 @@ export class MultiMap<Value extends string | object> {
   /** A copy, so the map may change while it is read. */
   get(key: string): Value[] {
     const only = this.#single.get(key);
-    return only === undefined ? [...(this.#several.get(key) ?? [])] : [only];
+    if (only !== undefined) return [only];
+    const values = this.#several.get(key);
+    return values === undefined ? [] : [...values];
   }
 }

@@ -56,19 +56,20 @@ export class OwnerGraph {
 
   /** The owners that exist, the most certain first. An object recreated under its owner's name is not the owner. */
   ownersOf(key: string): Ownership[] {
-    return (this.#nodes.get(key)?.links ?? []).flatMap((link) =>
-      [...placesOf(link), ...this.#answeredBy.get(link.target).sort()]
-        .filter((owner) => {
-          const node = this.#nodes.get(owner);
-          return node && owner !== key && (!link.uid || !node.uid || link.uid === node.uid);
-        })
-        .map((owner) => ({ owner, link })),
-    );
+    const owners: Ownership[] = [];
+    for (const link of this.#nodes.get(key)?.links ?? []) {
+      for (const owner of placesOf(link).concat(this.#answeredBy.get(link.target).sort())) {
+        const node = this.#nodes.get(owner);
+        if (node && owner !== key && (!link.uid || !node.uid || link.uid === node.uid)) owners.push({ owner, link });
+      }
+    }
+    return owners;
   }
 
   /** All that own the object at any remove, the nearest first. Cycles end the walk. */
   ancestorsOf(key: string): Ancestor[] {
     const ancestors: Ancestor[] = [];
+    if (!this.#nodes.get(key)?.links.length) return ancestors;
     const visited = new Set<string>();
     let level: readonly (Partial<Ancestor> & { readonly key: string })[] = [{ key }];
     for (let depth = 0; depth < MAX_DEPTH && level.length > 0; depth++) {
@@ -93,10 +94,13 @@ export class OwnerGraph {
     const tree = new Set([key]);
     let level = [key];
     for (let depth = 0; depth < MAX_DEPTH && level.length > 0; depth++) {
-      level = level
-        .flatMap((owner) => [owner, ...(this.#nodes.get(owner)?.aliases ?? [])])
-        .flatMap((place) => this.#linkedFrom.get(place))
-        .filter((child) => !tree.has(child) && tree.add(child));
+      const next: string[] = [];
+      for (const owner of level) {
+        for (const place of [owner, ...(this.#nodes.get(owner)?.aliases ?? [])]) {
+          for (const child of this.#linkedFrom.get(place)) if (!tree.has(child) && tree.add(child)) next.push(child);
+        }
+      }
+      level = next;
     }
     return tree;
   }

@@ -1,4 +1,4 @@
-import { isJsonArray, isJsonObject, type Json, type JsonObject, textAt } from "@driftline/model";
+import { isJsonArray, isJsonObject, type Json, type JsonObject, textAt, withReferences } from "@driftline/model";
 import { type Digest, hideEncoded, hideLeaves, hideWhole } from "./digest.ts";
 import { namesCredential } from "./names.ts";
 import { mapItems, mapValues } from "./rewrite.ts";
@@ -71,12 +71,12 @@ function hideVariables(variables: Json, digest: Digest): Json {
     if (!isJsonObject(item) || item.value === undefined || !namesCredential(textAt(item, ["name"]) ?? "")) return item;
     const references = typeof item.value === "string" ? referencesIn(item.value, names) : [];
     const hidden = hideWhole(item.value, digest);
-    return { ...item, value: references.length > 0 ? [hidden, ...references].join(" ") : hidden };
+    return { ...item, value: references.length > 0 ? withReferences(String(hidden), references) : hidden };
   });
 }
 
-/** The order of variables matters across a `$(NAME)`. Only those of the same list are kept, whose names show anyway. */
+/** Only those to variables of the same list, whose names show anyway. */
 function referencesIn(value: string, names: ReadonlySet<string | undefined>): string[] {
   const candidates = [...value.matchAll(/\$\$|\$\(([^$)]+)\)/g)].flatMap(([, name]) => name ?? []);
-  return [...new Set(candidates)].filter((name) => names.has(name)).map((name) => `$(${name})`);
+  return [...new Set(candidates)].filter((name) => names.has(name));
 }

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { assembleReport, type Finding, type Report, type ReportOptions } from "@driftline/model";
+import { assembleReport, type Finding, jsonEqual, type Report, type ReportOptions } from "@driftline/model";
 import type { Application } from "./application.ts";
 import type { LiveIndex } from "./live-index.ts";
 import type { Producers } from "./producers.ts";
@@ -25,7 +24,7 @@ export class Announcer {
     const whole = verdict.judged && !application.resourcesStated;
     const changes = verdict.judged ? application.ledger.takeChanges() : { resources: [], dropped: [] };
     const unchanged = changes.resources.length + changes.dropped.length === 0;
-    if (!whole && unchanged && isDeepStrictEqual(verdict, application.stated?.verdict)) return [];
+    if (!whole && unchanged && jsonEqual(verdict, application.stated?.verdict)) return [];
 
     const isFirst = application.stated === undefined;
     application.stated = { verdict, at };

@@ -1,11 +1,9 @@
 import { type GroupVersionKind, kindKey, parseResourceKey, type ResourceVerdict } from "@driftline/model";
 import { claimOf, marksUnder } from "@driftline/ownership";
-import type { Jq } from "@driftline/rules";
 import type { Application } from "./application.ts";
 import type { CaseFile } from "./case-file.ts";
 import { type DesiredJudgement, judgeDesired } from "./judge-desired.ts";
 import { judgeUndeclared, type Tie } from "./judge-undeclared.ts";
-import type { LiveState } from "./live-state.ts";
 import { unpack } from "./packed.ts";
 import type { Registry } from "./registry.ts";
 import type { Worklist } from "./worklist.ts";
@@ -13,21 +11,17 @@ import type { Worklist } from "./worklist.ts";
 /** Argo CD leaves these unmarked, so they say nothing of who deploys an application. */
 const UNMARKED_KIND = "apiextensions.k8s.io/CustomResourceDefinition/";
 
+type Context = Omit<CaseFile, "application" | "key" | "resource">;
+
 /** Turns the worklist into the objects that it concerns, and records each one's verdicts in its applications' ledgers. */
 export class Assessor {
-  readonly #context: Pick<CaseFile, "cluster" | "live" | "jq">;
+  readonly #context: Context;
   readonly #registry: Registry;
   readonly #canJudge: (application: Application) => boolean;
   readonly #awaited = new Map<string, GroupVersionKind>();
 
-  constructor(
-    cluster: string,
-    live: LiveState,
-    registry: Registry,
-    jq: Jq,
-    canJudge: (application: Application) => boolean,
-  ) {
-    this.#context = { cluster, live, jq };
+  constructor(context: Context, registry: Registry, canJudge: (application: Application) => boolean) {
+    this.#context = context;
     this.#registry = registry;
     this.#canJudge = canJudge;
   }
@@ -54,7 +48,10 @@ export class Assessor {
     addTrees(work.trees);
 
     for (const key of keys) {
-      for (const application of this.#registry.desiring(key)) this.#weighEvidence(application, key);
+      for (const application of this.#registry.desiring(key)) {
+        this.#registry.touched.add(application);
+        if (!application.stale) this.#weighEvidence(application, key);
+      }
     }
     for (const application of this.#registry.touched) {
       if (application.stale) for (const key of application.desired.keys()) this.#weighEvidence(application, key);
@@ -117,11 +114,14 @@ export class Assessor {
 
   #directTies(key: string): Map<Application, Tie> {
     const desiring = this.#registry.desiring(key);
-    const ties = new Map<Application, Tie>(desiring.map((application) => [application, {}]));
+    const ties = new Map<Application, Tie>();
+    for (const application of desiring) ties.set(application, {});
     const marks = this.#context.live.index.marks(key);
-    for (const application of marks.flatMap((mark) => this.#registry.claiming(claimOf(mark)))) {
-      const bearing = ties.has(application) ? undefined : application.bearing(marks, desiring.length > 0);
-      if (bearing) ties.set(application, { bearing });
+    for (const mark of marks) {
+      for (const application of this.#registry.claiming(claimOf(mark))) {
+        const bearing = ties.has(application) ? undefined : application.bearing(marks, desiring.length > 0);
+        if (bearing) ties.set(application, { bearing });
+      }
     }
     return ties;
   }
@@ -134,7 +134,6 @@ export class Assessor {
     const id = `${application.offer.definition.namespace}/${application.name}`;
     const recorded = marks?.length === 0 && releases.lists(id, key);
     application.evidence.set(key, recorded ? [{ tool: "helm", id, writers: [] }] : marks);
-    this.#registry.touched.add(application);
   }
 
   #widenToReleases(work: Worklist): void {

@@ -11,4 +11,6 @@ export interface CaseFile {
   readonly resource: ResourceRef;
   readonly live: LiveState;
   readonly jq: Jq;
+  /** Whether the verdict is to list its dismissals. */
+  readonly explain: boolean;
 }

@@ -25,6 +25,8 @@ import { Worklist } from "./worklist.ts";
 export interface FoldOptions {
   /** Turn off where nobody keeps history, to save the work of `object` findings. */
   readonly snapshots?: boolean;
+  /** Turn off where nobody will ask for dismissals, to save listing them. */
+  readonly explain?: boolean;
 }
 
 /**
@@ -48,15 +50,13 @@ export class ClusterFold {
   #inventoryStated = false;
   #ruleFailures: ReadonlyMap<string, string> | undefined;
 
-  constructor(cluster: string, jq: Jq, { snapshots = true }: FoldOptions = {}) {
+  constructor(cluster: string, jq: Jq, { snapshots = true, explain = true }: FoldOptions = {}) {
     this.#name = cluster;
     this.#live = new LiveState(this.#work, jq);
     this.#registry = new Registry(this.#live.kinds, this.#work);
     this.#assessor = new Assessor(
-      cluster,
-      this.#live,
+      { cluster, live: this.#live, jq, explain },
       this.#registry,
-      jq,
       (application) =>
         application.offer.source.kind !== "failed" && this.#producers.viewOf(application, cluster).kind === "clear",
     );
@@ -183,8 +183,8 @@ export class ClusterFold {
     const objects = inSight ? this.#judge(regained) : [];
     const removals = [...this.#registry.removed].map((name): Finding => ({ kind: "application-removed", at, name }));
     const verdicts = [...this.#registry.touched].flatMap((application) => this.#announcer.announce(application, at));
-    this.#registry.removed.clear();
-    this.#registry.touched.clear();
+    if (removals.length > 0) this.#registry.removed.clear();
+    if (this.#registry.touched.size > 0) this.#registry.touched.clear();
     const cluster = this.#status.announce(at);
     // What a relist finds lies inside the blind period, so it is told before that ends.
     return regained

@@ -1,5 +1,13 @@
-import { isDeepStrictEqual } from "node:util";
-import type { ClusterState, ClusterVerdict, Finding, RuleBase, Rules, ServedKind, StringMap } from "@driftline/model";
+import {
+  type ClusterState,
+  type ClusterVerdict,
+  type Finding,
+  jsonEqual,
+  type RuleBase,
+  type Rules,
+  type ServedKind,
+  type StringMap,
+} from "@driftline/model";
 import type { Tally } from "@driftline/ownership";
 import { concernsKind, listRules } from "@driftline/rules";
 import type { KindTable } from "./kind-table.ts";
@@ -47,7 +55,7 @@ export class ClusterStatus {
   }
 
   announce(at: number): Finding[] {
-    return isDeepStrictEqual(this.verdict(), this.#stated) ? [] : this.repeat(at);
+    return jsonEqual(this.verdict(), this.#stated) ? [] : this.repeat(at);
   }
 
   repeat(at: number): Finding[] {

@@ -60,6 +60,7 @@ function comparisonOf(file: CaseFile, { object: desired, volatile }: DesiredObje
     marks: [...marks, ...releases].flatMap((mark) => keysWrittenWith(mark, body.object, tracking)),
     autoscaler: live.index.autoscalerOf(resource),
     volatile,
+    explain: file.explain,
   };
 }
 

@@ -86,12 +86,13 @@ export class Ledger {
 
   /** What has changed since this was last asked. */
   takeChanges(): LedgerChanges {
-    const changed = [...this.#changed];
-    this.#changed.clear();
-    return {
-      resources: changed.flatMap(([, verdict]) => verdict ?? []),
-      dropped: changed.flatMap(([key, verdict]) => (verdict ? [] : [parseResourceKey(key)])),
-    };
+    const [resources, dropped]: [ResourceVerdict[], ResourceRef[]] = [[], []];
+    for (const [key, verdict] of this.#changed) {
+      if (verdict) resources.push(verdict);
+      else dropped.push(parseResourceKey(key));
+    }
+    if (this.#changed.size > 0) this.#changed.clear();
+    return { resources, dropped };
   }
 
   #count({ status, hidden, problem, warnings, matchedRules }: Entry, step: number): void {

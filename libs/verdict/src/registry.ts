@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { type ApplicationDefinition, type DesiredState, kindKey, resourceKey } from "@driftline/model";
+import { type ApplicationDefinition, type DesiredState, jsonEqual, kindKey, resourceKey } from "@driftline/model";
 import { claimOf, MultiMap, Tally } from "@driftline/ownership";
 import { Application } from "./application.ts";
 import type { KindTable } from "./kind-table.ts";
@@ -108,7 +107,7 @@ export class Registry {
   /** Concludes anew how the application is deployed, and returns whether that has changed. */
   reconsider(application: Application): boolean {
     const deployment = application.evidence.conclude(application.offer.definition);
-    if (isDeepStrictEqual(deployment, application.deployment)) return false;
+    if (jsonEqual(deployment, application.deployment)) return false;
     for (const claim of application.deployment.claims) this.#claimedBy.delete(claimOf(claim), application);
     for (const claim of deployment.claims) this.#claimedBy.add(claimOf(claim), application);
     application.deployment = deployment;
@@ -130,7 +129,7 @@ export class Registry {
       return;
     }
     const application = known ?? new Application(offer, this.ruleUse);
-    if (!known || !isDeepStrictEqual(known.offer.definition, offer.definition)) this.redefined.add(application);
+    if (!known || !jsonEqual(known.offer.definition, offer.definition)) this.redefined.add(application);
     if (application.offer.source.kind !== offer.source.kind) application.stale = true;
     application.offer = offer;
     this.#applications.set(name, application);

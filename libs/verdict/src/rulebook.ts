@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { LIVE_PRODUCER, type Rules, type ServedKind } from "@driftline/model";
+import { jsonEqual, LIVE_PRODUCER, type Rules, type ServedKind } from "@driftline/model";
 import { DEFAULT_TRACKING_LABEL } from "@driftline/ownership";
 import { matchesKind, mergeRules, nextLapse, rulesInForce } from "@driftline/rules";
 import type { Application } from "./application.ts";
@@ -42,7 +41,7 @@ export class Rulebook {
       const own = application.offer.definition.rules;
       const rules = rulesInForce(mergeRules(this.#written, own), now);
       this.#nextLapse = Math.min(this.#nextLapse, nextLapse(own, now));
-      if (!registry.redefined.has(application) && isDeepStrictEqual(rules, application.rules)) continue;
+      if (!registry.redefined.has(application) && jsonEqual(rules, application.rules)) continue;
       affectsIndex ||=
         !settings.labelKeys.includes(rules.tracking?.labelKey ?? DEFAULT_TRACKING_LABEL) ||
         Boolean(own.ownership?.length) ||
@@ -51,11 +50,11 @@ export class Rulebook {
       application.stale = true;
       registry.touched.add(application);
     }
-    registry.redefined.clear();
+    if (registry.redefined.size > 0) registry.redefined.clear();
     const next = affectsIndex ? this.#indexSettings(registry.all(), now) : settings;
     return {
-      sharedChanged: !isDeepStrictEqual(before, this.shared),
-      settings: isDeepStrictEqual(next, settings) ? undefined : next,
+      sharedChanged: !jsonEqual(before, this.shared),
+      settings: jsonEqual(next, settings) ? undefined : next,
     };
   }
 
@@ -65,7 +64,7 @@ export class Rulebook {
       left === LIVE_PRODUCER || left > right ? 1 : -1,
     );
     const sets = producers.map((producer) => this.#byProducer.get(producer) ?? {});
-    return mergeRules(...sets.filter((rules, at) => sets.findIndex((other) => isDeepStrictEqual(other, rules)) === at));
+    return mergeRules(...sets.filter((rules, at) => sets.findIndex((other) => jsonEqual(other, rules)) === at));
   }
 
   #indexSettings(applications: readonly Application[], now: number): IndexSettings {

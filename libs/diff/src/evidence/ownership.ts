@@ -36,7 +36,7 @@ const UNATTRIBUTED = new Set(["before-first-apply", "ancient-changes"]);
 export class Ownership {
   /** False if the object has no managedFields, so that having no owner says nothing. */
   readonly tracked: boolean;
-  readonly #top: readonly Claim[];
+  readonly #top: Claim[] = [];
   readonly #described: boolean;
   readonly #claims = new Map<Place, readonly Claim[]>();
   readonly #indexes = new Map<JsonObject, ItemIndex>();
@@ -45,10 +45,10 @@ export class Ownership {
     const entries = managedFieldsOf(live);
     this.tracked = entries.some((entry) => entry.subresource !== "status");
     this.#described = described;
-    this.#top = entries.flatMap((entry) => {
+    for (const entry of entries) {
       const writer = writerFrom(entry, roleOf);
-      return fieldSetsOf(entry, live).map((fields) => ({ writer, fields, inherited: false }));
-    });
+      for (const fields of fieldSetsOf(entry, live)) this.#top.push({ writer, fields, inherited: false });
+    }
   }
 
   /** The claims on the place or on anything in it. */
@@ -57,7 +57,9 @@ export class Ownership {
     if (parent === undefined) return this.#top;
     let claims = this.#claims.get(place);
     if (claims === undefined) {
-      claims = this.at(parent).flatMap((claim) => this.#descend(claim, parent, place) ?? []);
+      claims = this.at(parent)
+        .map((claim) => this.#descend(claim, parent, place))
+        .filter((claim) => claim !== undefined);
       this.#claims.set(place, claims);
     }
     return claims;
@@ -106,7 +108,8 @@ function namedIn(fields: JsonObject, name: string, parent: Place): JsonObject | 
 
 /** An entry names fields as the version that its manager wrote does. */
 function fieldSetsOf({ apiVersion, fieldsV1 = {} }: ManagedFieldsEntry, live: KubeObject): JsonObject[] {
-  const renamed = apiVersion === live.apiVersion ? [] : (RENAMED_FIELDS.get(live.kind) ?? []);
+  const renamed = apiVersion === live.apiVersion ? undefined : RENAMED_FIELDS.get(live.kind);
+  if (renamed === undefined) return [fieldsV1];
   const translated = renamed
     .flatMap(([one, other]) => [[one, other] as const, [other, one] as const])
     .filter(([from]) => isJsonObject(valueAt(fieldsV1, from)))

@@ -1,9 +1,8 @@
 /** Rules 1 and 3: a value that the source declares, and that the live object lacks or has otherwise. */
-import { type Json, redactionKeyId } from "@driftline/model";
+import { type Json, redactedPart, redactionKeyId } from "@driftline/model";
 import type { Evidence } from "../evidence/evidence.ts";
 import type { Claim } from "../evidence/ownership.ts";
 import { isEmpty } from "../meaning/fingerprint.ts";
-import { hashIn } from "../meaning/masked.ts";
 import { type Place, pathOn } from "../place.ts";
 import { heldBy, heldOnlyBy } from "./attribution.ts";
 import { isMark } from "./by-field.ts";
@@ -35,7 +34,7 @@ export function judgeChanged(place: Place, claims: readonly Claim[], evidence: E
   }
   if (isEmpty(desired) && heldOnlyBy(claims, "controller")) return FILLED;
 
-  const [desiredKey, liveKey] = [redactionKeyId(hashIn(desired)), redactionKeyId(hashIn(live))];
+  const [desiredKey, liveKey] = [redactionKeyId(redactedPart(desired)), redactionKeyId(redactedPart(live))];
   if (desiredKey !== liveKey && !isEmpty(desired) && !isEmpty(live))
     return desiredKey && liveKey ? TWO_KEYS : HALF_MASKED;
 

@@ -1,6 +1,6 @@
+import { redactedPart } from "@driftline/model";
 import type { Format } from "../shape/shape.ts";
 import { parseDuration } from "./duration.ts";
-import { hashIn } from "./masked.ts";
 import { parseQuantity } from "./quantity.ts";
 
 export type Scalar = boolean | number | bigint | string;
@@ -15,7 +15,7 @@ export function scalarPrint(value: Scalar, format: Format | undefined): string {
       : String(value);
   const meaning = format === undefined || typeof value === "boolean" ? undefined : meaningOf(literal, format);
   if (meaning !== undefined) return `~${meaning}`;
-  return typeof value === "string" ? JSON.stringify(hashIn(value) ?? value) : literal;
+  return typeof value === "string" ? JSON.stringify(redactedPart(value) ?? value) : literal;
 }
 
 function meaningOf(text: string, format: Format): bigint | number | string | undefined {

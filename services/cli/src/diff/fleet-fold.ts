@@ -6,24 +6,27 @@ import type { Outcome } from "../report/outcome.ts";
 /** The reconciler's fold for each cluster, fed straight from the collector's observers. */
 export class FleetFold {
   readonly #jq: Jq;
+  readonly #explain: boolean;
   readonly #folds = new Map<string, ClusterFold>();
 
-  constructor(jq: Jq) {
+  constructor(jq: Jq, { explain = false }: Pick<ReportOptions, "explain"> = {}) {
+    this.#explain = explain;
     this.#jq = jq;
   }
 
   readonly sinkFor = (cluster: string, producer: string): ObservationSink => {
-    const fold = this.#folds.get(cluster) ?? new ClusterFold(cluster, this.#jq, { snapshots: false });
+    const fold =
+      this.#folds.get(cluster) ?? new ClusterFold(cluster, this.#jq, { snapshots: false, explain: this.#explain });
     this.#folds.set(cluster, fold);
     return { emit: (observation) => void fold.observe(producer, observation), room: () => Promise.resolve() };
   };
 
-  outcome(options: ReportOptions, caveats: readonly string[] = []): Outcome {
+  outcome(caveats: readonly string[] = []): Outcome {
     const folds = [...this.#folds].sort(([left], [right]) => (left < right ? -1 : 1)).map(([, fold]) => fold);
     const clusters = folds.map((fold) => fold.cluster());
     return {
       applications: folds.flatMap((fold) =>
-        fold.reports(options).toSorted((left, right) => (left.name < right.name ? -1 : 1)),
+        fold.reports({ explain: this.#explain }).toSorted((left, right) => (left.name < right.name ? -1 : 1)),
       ),
       clusters: clusters.map(({ unusedRules: _unusedRules, ...cluster }) => cluster),
       unmanaged: folds.flatMap((fold) => {

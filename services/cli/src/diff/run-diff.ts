@@ -16,12 +16,14 @@ import { dim } from "../terminal/line.ts";
 import { print, printLines, tell } from "../terminal/output.ts";
 import { showProgress } from "../terminal/progress.ts";
 import { counted } from "../terminal/words.ts";
+import { optimiseOnlyHotCode } from "../tune-v8.ts";
 import { FleetFold } from "./fleet-fold.ts";
 import { describePaths, nameAfter, readDumps, readObjects, STDIN } from "./read-input.ts";
 import { clustersOfContext, narrowConfig, narrowOutcome } from "./selection.ts";
 
 export async function runDiff(names: readonly string[], flags: DiffFlags): Promise<void> {
   checkUsage(names, flags);
+  optimiseOnlyHotCode();
   const file = configFileOf(flags);
   if (file !== undefined && !flags.config) tell([dim(`Using ./${file}`)]);
   const config = await loadConfig(file);
@@ -81,9 +83,9 @@ async function judgeManifests(config: Config, paths: readonly string[], flags: D
 
   let outcome: Outcome;
   if (flags.live) {
-    const [live, fold] = [await readDumps(flags.live), new FleetFold(await loadJq())];
+    const [live, fold] = [await readDumps(flags.live), new FleetFold(await loadJq(), flags)];
     const { caveats } = await observeDump({ cluster: "dump", manifests, live, rules, sinkFor: fold.sinkFor });
-    outcome = fold.outcome({ explain: flags.explain }, caveats);
+    outcome = fold.outcome(caveats);
   } else {
     const clusters = clustersForManifests(config, namesake?.clusters, flags);
     outcome = await observe({ ...config, clusters, rules, applications: [], discover: [] }, flags, manifests);
@@ -107,7 +109,7 @@ function clustersForManifests(
 }
 
 async function observe(config: Config, flags: DiffFlags, manifests?: OnceOptions["manifests"]): Promise<Outcome> {
-  const fold = new FleetFold(await loadJq());
+  const fold = new FleetFold(await loadJq(), flags);
   const caveats = new Set<string>();
   const progress = showProgress("Connecting");
   try {
@@ -124,7 +126,7 @@ async function observe(config: Config, flags: DiffFlags, manifests?: OnceOptions
           `Read ${kinds.done} of ${counted(kinds.total, "kind")}, ${counted(objects, "object")}, ${counted(applications, "application")}`,
         ),
     });
-    return fold.outcome({ explain: flags.explain }, [...caveats]);
+    return fold.outcome([...caveats]);
   } finally {
     progress.end();
   }

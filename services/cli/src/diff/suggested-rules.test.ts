@@ -73,7 +73,7 @@ async function drift(pasted: string) {
   const fold = new FleetFold(jq);
   const manifests = { name: "shop", source: "test", objects: read(objects.desired) };
   await observeDump({ cluster: "dump", manifests, live: read(objects.live), rules, sinkFor: fold.sinkFor });
-  return (fold.outcome({}).applications[0]?.resources ?? []).flatMap((resource) =>
+  return (fold.outcome().applications[0]?.resources ?? []).flatMap((resource) =>
     (resource.differences?.length ? resource.differences : [undefined]).flatMap((difference) => {
       const rule = acceptingRule(resource, difference);
       return rule

@@ -1,5 +1,5 @@
 import { toYaml } from "@driftline/manifest";
-import { type Json, redactionKeyId, stringifyJson } from "@driftline/model";
+import { type Json, redactedPart, stringifyJson } from "@driftline/model";
 import { structuredPatch } from "diff";
 import { dim, type Line, type Span, toned } from "../terminal/line.ts";
 import { counted } from "../terminal/words.ts";
@@ -38,7 +38,7 @@ export function valueLines(before: Json | undefined, after: Json | undefined, si
 
 /** A value on one line. Text is quoted where it could be taken for something else. */
 export function spell(value: Json): string {
-  if (redactionKeyId(value) !== undefined) return nameRedacted(String(value));
+  if (redactedPart(value) !== undefined) return nameRedacted(String(value));
   const bare =
     typeof value === "string" &&
     /^[^\s"[{(](.*\S)?$/.test(value) &&

@@ -7,6 +7,7 @@ import type { RunningCollector } from "@driftline/collector";
 import type { RunningQuery } from "@driftline/query";
 import { createLogger, createRegistry, type Registry, type RunningService } from "@driftline/service";
 import { listening } from "../serve/listening.ts";
+import { optimiseOnlyHotCode } from "../tune-v8.ts";
 import { VERSION } from "../version.ts";
 import { writePrivately } from "./data-folder.ts";
 import { type PrivateServer, type ServerContext, startPrivateNats, startPrivatePostgres } from "./private-servers.ts";
@@ -104,7 +105,7 @@ interface QueryNeeds {
   readonly collector: RunningCollector;
   readonly reconciler: RunningService;
   readonly nats: NatsSettings;
-  /** Awaited only once query's code is loading. */
+  /** Awaited only once query's code is loaded. */
   readonly databaseUrl: Promise<string>;
 }
 
@@ -112,7 +113,9 @@ async function startQueryPart(context: StartContext, needs: QueryNeeds, registry
   const { plan, teardown } = context;
   const { collector, reconciler, nats } = needs;
   const { host, port, logLevel, allowUnauthenticated, demo } = plan.options;
-  const [{ startQuery }, databaseUrl] = await Promise.all([import("@driftline/query"), needs.databaseUrl]);
+  const { startQuery } = await import("@driftline/query");
+  optimiseOnlyHotCode();
+  const databaseUrl = await needs.databaseUrl;
   await publishAddresses(context, nats.url, databaseUrl);
   const starting = startQuery({
     config: plan.config,

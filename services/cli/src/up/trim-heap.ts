@@ -1,5 +1,6 @@
 import { Session } from "node:inspector/promises";
-import { getHeapStatistics, setFlagsFromString } from "node:v8";
+import { getHeapStatistics } from "node:v8";
+import { growHeapInSmallSteps } from "../tune-v8.ts";
 
 const CHECK_MS = 500;
 const IDLE_UTILIZATION = 0.2;
@@ -17,7 +18,7 @@ export function trimHeapOnceIdle(isReady: () => boolean): () => void {
     last = performance.eventLoopUtilization();
     if (utilization > IDLE_UTILIZATION || !isReady()) return;
     clearInterval(timer);
-    setFlagsFromString("--heap-growing-percent=50");
+    growHeapInSmallSteps();
     if (getHeapStatistics().used_heap_size < MAX_HEAP_BYTES) void collectAllGarbage();
   }, CHECK_MS);
   return () => clearInterval(timer);

@@ -1,4 +1,4 @@
-import { isJsonArray, isJsonObject, type Json, redactionKeyId, toPointer } from "@driftline/model";
+import { isJsonArray, isJsonObject, type Json, redactedPart, toPointer } from "@driftline/model";
 
 /** A line of YAML, and the JSON pointer of the value that it shows. */
 export interface YamlLine {
@@ -62,7 +62,9 @@ function writeScalar(lines: YamlLine[], value: Json, pointer: string, lead: stri
 
 /** The value on one line, in YAML's flow style. */
 export function inlineYaml(value: Json): string {
-  if (typeof value === "string") return redactionKeyId(value) ? `(masked ${value.slice(-8)})` : quoted(value);
+  const redacted = redactedPart(value);
+  if (redacted !== undefined) return `(masked ${redacted.slice(-8)})`;
+  if (typeof value === "string") return quoted(value);
   if (isJsonArray(value)) return `[${value.map(inlineYaml).join(", ")}]`;
   if (!isJsonObject(value)) return String(value);
   const fields = childrenOf(value).map(([key, item]) => `${quoted(String(key))}: ${inlineYaml(item)}`);
