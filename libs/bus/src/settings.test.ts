@@ -4,7 +4,10 @@ import { connectionOptions } from "./settings.ts";
 it.each([
   ["127.0.0.1:4222", { servers: ["127.0.0.1:4222"] }],
   ["nats://ann:p%40ss@a:1, nats://b:2", { servers: ["a:1", "b:2"], user: "ann", pass: "p@ss" }],
-  ["tls://token@[::1]:4222", { servers: ["[::1]:4222"], token: "token", tls: {} }],
+  [
+    "tls://token@[::1]:4222",
+    { servers: ["[::1]:4222"], token: "token", tls: { checkServerIdentity: expect.any(Function) } },
+  ],
 ])("reads %s", (url, options) => {
   expect(connectionOptions({ url })).toEqual(options);
 });

@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { isIP } from "node:net";
+import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { type ConnectionOptions, credsAuthenticator } from "nats";
 
 export interface NatsSettings {
@@ -31,7 +33,20 @@ export function connectionOptions({ url, credentialsFile, tls }: NatsSettings): 
     servers: servers.map(({ host }) => host),
     ...credentialsIn(servers),
     ...(credentialsFile !== undefined && { authenticator: credsAuthenticator(rereading(credentialsFile)) }),
-    ...(secure && { tls: { ...tls } }),
+    ...(secure && { tls: { ...tls, ...checkingAddresses(servers) } }),
+  };
+}
+
+/** The client checks the certificate of a server that is named by its address as if it were `localhost`. */
+function checkingAddresses(servers: readonly URL[]): object {
+  const hosts = servers.map(({ hostname }) => hostname.replace(/^\[|\]$/g, ""));
+  const meant = hosts.filter((host) => isIP(host) || host === "localhost");
+  return {
+    checkServerIdentity(name: string, certificate: PeerCertificate): Error | undefined {
+      const names = name === "localhost" && meant.length > 0 ? meant : [name];
+      const faults = names.map((each) => checkServerIdentity(each, certificate));
+      return faults.includes(undefined) ? undefined : faults[0];
+    },
   };
 }
 

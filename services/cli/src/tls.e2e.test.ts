@@ -14,7 +14,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 
 const [authority, stranger] = await Promise.all([createAuthority(), createAuthority()]);
 const [server, client] = await Promise.all([
-  authority.issue("server", "IP:127.0.0.1,DNS:localhost"),
+  authority.issue("server", "IP:127.0.0.1"),
   authority.issue("client"),
 ]);
 const TRUST = { NATS_CA: authority.certFile };

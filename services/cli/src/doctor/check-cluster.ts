@@ -15,7 +15,7 @@ import {
   watch,
 } from "@driftline/kube";
 import { type ClusterConfig, type Config, messageOf } from "@driftline/model";
-import { excludesKind, mergeRules } from "@driftline/rules";
+import { excludesKind, matchesAnyGlob, mergeRules } from "@driftline/rules";
 import { counted, someOf } from "../terminal/words.ts";
 import { type Check, failed, ok, warning } from "./check.ts";
 
@@ -41,7 +41,7 @@ export async function checkCluster(
     const wanted = kinds.filter(
       (kind) => isWatched(kind) && !exclusions.some((rule) => excludesKind(rule, name, kind)),
     );
-    const namespaces = cluster?.namespaces ?? (context.namespace === undefined ? [] : [context.namespace]);
+    const namespaces = cluster?.namespaces ?? defaultNamespaces(config, name, context.namespace);
     return [
       ok(subject, `Kubernetes ${version ?? "of an unknown version"} at ${new URL(context.server).origin}`),
       ...failedGroups.map(({ reason }) =>
@@ -53,6 +53,14 @@ export async function checkCluster(
   } catch (error) {
     return [failed(subject, messageOf(error), remedyFor(error))];
   }
+}
+
+/** Those that the collector tries when a cluster-wide list is refused. */
+function defaultNamespaces(config: Config, cluster: string, ofContext = "default"): string[] {
+  const ofApplications = config.applications
+    .filter(({ clusters }) => matchesAnyGlob(clusters, cluster))
+    .flatMap(({ namespace }) => namespace || []);
+  return [...new Set([ofContext, ...ofApplications])];
 }
 
 function remedyFor(error: unknown): string {
@@ -115,7 +123,10 @@ async function checkRights(
       whole,
       ok(subject, `may list and watch ${whole.length} of ${counted(kinds.length, "kind")} in every namespace`),
     ),
-    ...unless(local, ok(subject, `may list and watch ${counted(local.length, "kind")} in ${someOf(namespaces)}`)),
+    ...unless(
+      local,
+      ok(subject, `may list and watch ${counted(local.length, "kind")} in some or all of ${someOf(namespaces)}`),
+    ),
     ...unless(
       listOnly,
       warning(
@@ -150,7 +161,9 @@ async function rightTo(client: KubeClient, kind: DiscoveredKind, namespaces: rea
   const everywhere = await probe(client, collection);
   if (everywhere !== "none" || !kind.namespaced || namespaces.length === 0) return everywhere;
   const rights = await Promise.all(namespaces.map((namespace) => probe(client, { ...collection, namespace })));
-  return rights.find((right) => right !== "all") ?? "namespaces";
+  // The collector works on those that it may read.
+  const granted = rights.filter((right) => right !== "none");
+  return granted.length === 0 ? "none" : (granted.find((right) => right !== "all") ?? "namespaces");
 }
 
 async function probe(client: KubeClient, collection: Collection): Promise<Right> {

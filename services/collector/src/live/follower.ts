@@ -81,6 +81,10 @@ export class Follower {
 
   /** Lists again now. A new schema changes what the server returns, with no event and no new resourceVersion. */
   relist(): void {
+    // A write that is undone between the end of this watch and the list is never seen.
+    if (this.#status === "listed") {
+      this.#host.sight.lose(this.#key, Date.now(), `${this.inventory.type.kind} is being listed again`);
+    }
     this.#attempt?.close();
   }
 

@@ -144,7 +144,7 @@ describe.skipIf(!controlPlaneAvailable)("on a real API server", () => {
       await hears(news, "object-gone huge");
     });
 
-    it("follows a CRD as it comes, gains a default, is asked for at another version, and goes, with no gap", async () => {
+    it("follows a CRD as it comes, gains a default, is asked for at another version, and goes, with a gap only while it is listed again", async () => {
       const whole = journal.fromNow();
       const widgets = "/apis/example.com/v1/widgets";
       const { metadata } = await plane.request("POST", CRDS, crd("Widget", ["v1", "v1beta1"]));
@@ -165,6 +165,7 @@ describe.skipIf(!controlPlaneAvailable)("on a real API server", () => {
       await plane.request("PATCH", `${widgets}/w`, { metadata: { labels: { last: "write" } } });
       await eventually(() => expect(news().at(-1).object.metadata.labels).toEqual({ last: "write" }));
       expect(outline(news())).toEqual(["object-seen w", "object-seen w"]);
+      expect(sightIn(whole)).toEqual([]);
 
       news = journal.fromNow();
       await plane.request(
@@ -174,6 +175,7 @@ describe.skipIf(!controlPlaneAvailable)("on a real API server", () => {
       );
       await hears(news, "schema example.com/v1", "object-seen w");
       expect(news().findLast(({ object }) => object?.kind === "Widget").object.spec).toEqual({ size: 3 });
+      await hears(news, "sight-lost", "sight-regained");
 
       live.want([{ group: "example.com", version: "v1beta1", kind: "Widget" }]);
       await hears(news, "kind-listed Widget.v1beta1");
@@ -189,7 +191,7 @@ describe.skipIf(!controlPlaneAvailable)("on a real API server", () => {
           .flatMap(({ resource, version }) => (resource?.name === "w" ? version : []))
           .sort(),
       ).toEqual(["v1", "v1beta1"]);
-      expect(sightIn(whole)).toEqual([]);
+      await eventually(() => live.inSight);
     });
 
     it("takes many CRDs at once, each after its schema", async () => {
