@@ -19,6 +19,8 @@ export class FencedError extends Error {}
 
 /** Findings that go with one checkpoint are one body up to this size, so that a reader gets all of them or none. */
 const BODY_CHARACTERS = 8 * BATCH_CHARACTERS;
+/** Past that nothing is gained by waiting, and smaller bodies let the reader work while more are made. */
+const PART_CHARACTERS = 2 * BATCH_CHARACTERS;
 
 /**
  * One cluster's findings log. Each message carries the checkpoint, and expects the one before it: the last message is
@@ -34,6 +36,8 @@ export class FindingsWriter {
   #lastStored: number;
   #mark: Mark;
   #checkpoint: Checkpoint;
+  #items: string[] = [];
+  #room = BODY_CHARACTERS;
 
   static async open(bus: Bus, token: string, signal: AbortSignal): Promise<FindingsWriter> {
     const subject = subjects.findings(token);
@@ -79,27 +83,43 @@ export class FindingsWriter {
     this.#mark = { epoch: epochAfter(Math.max(this.#mark.epoch, after)), sequence: 0 };
   }
 
-  /** Resolves once they are stored. With no findings, it stores the checkpoint alone. */
-  async publish(cluster: string, findings: Iterable<Finding>, checkpoint: Checkpoint): Promise<void> {
-    let items: string[] = [];
-    let characters = 0;
-    for (const finding of findings) {
-      if (characters >= BODY_CHARACTERS) {
-        // With the new checkpoint already: a successor that went back to the old one would undo what this body says.
-        await this.#publishBody(cluster, items, checkpoint);
-        [items, characters] = [[], 0];
-      }
-      const text = stringifyJson(finding);
-      items.push(text);
-      characters += text.length;
-    }
-    await this.#publishBody(cluster, items, checkpoint);
+  /** How many findings have been added and not published. */
+  get waiting(): number {
+    return this.#items.length;
   }
 
-  async #publishBody(cluster: string, items: readonly string[], checkpoint: Checkpoint): Promise<void> {
+  /** Whether `publishPart` is due. */
+  get isFull(): boolean {
+    return this.#room <= 0;
+  }
+
+  add(findings: readonly Finding[]): void {
+    for (const finding of findings) {
+      const text = stringifyJson(finding);
+      this.#items.push(text);
+      this.#room -= text.length;
+    }
+  }
+
+  /** Give it the checkpoint that the rest will have: a successor that went back to the old one would undo this part. */
+  publishPart(cluster: string, checkpoint: Checkpoint): Promise<void> {
+    this.#room = PART_CHARACTERS;
+    return this.#publishBody(cluster, checkpoint);
+  }
+
+  /** Resolves once these, and those added before, are stored. With no findings, it stores the checkpoint alone. */
+  publish(cluster: string, findings: readonly Finding[], checkpoint: Checkpoint): Promise<void> {
+    this.add(findings);
+    this.#room = BODY_CHARACTERS;
+    return this.#publishBody(cluster, checkpoint);
+  }
+
+  async #publishBody(cluster: string, checkpoint: Checkpoint): Promise<void> {
+    const items = this.#items;
+    this.#items = [];
     this.#mark = { epoch: this.#mark.epoch, sequence: this.#mark.sequence + items.length };
     const label = { cluster, ...this.#mark, checkpoint: this.#checkpoint };
-    for (const frame of encodeFrames(items, this.#bus.maxMessageBytes, label, { ...label, checkpoint })) {
+    for (const frame of await encodeFrames(items, this.#bus.maxMessageBytes, label, { ...label, checkpoint })) {
       const stored = await this.#bus.persist("publishing findings", this.#signal, () => this.#append(frame));
       if (stored === undefined) throw new FencedError(`the findings of ${cluster} were taken over, or lost`);
       this.#lastStored = stored;

@@ -1,4 +1,5 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { promisify } from "node:util";
+import { deflateRaw, inflateRawSync } from "node:zlib";
 import { isJsonArray, isJsonObject, type Json, parseJson } from "@driftline/model";
 
 /*
@@ -13,6 +14,10 @@ const OVERHEAD_BYTES = 256;
 const MAX_PACKED_BYTES = 64 * 1024 * 1024;
 const MAX_BODY_BYTES = 256 * 1024 * 1024;
 const NEWLINE = 0x0a;
+/** Each chunk of output is a trip to a thread of the pool and back. */
+const DEFLATE_OPTIONS = { level: 1, chunkSize: 256 * 1024 };
+
+const deflate = promisify(deflateRaw);
 
 /** A writer gathers about this much text into one body. */
 export const BATCH_CHARACTERS = 512 * 1024;
@@ -47,15 +52,15 @@ export interface Frame extends Label {
 }
 
 /** `items` are JSON texts. The last part alone has `lastLabel`. */
-export function encodeFrames<Head extends Label>(
+export async function encodeFrames<Head extends Label>(
   items: readonly string[],
   maxBytes: number,
   label: Head,
   lastLabel: Head = label,
-): Buffer[] {
+): Promise<Buffer[]> {
   const text = `[${items.join(",")}]`;
   const deflated = text.length > COMPRESS_ABOVE_BYTES;
-  const body = deflated ? deflateRawSync(text, { level: 1 }) : Buffer.from(text);
+  const body = deflated ? await deflate(text, DEFLATE_OPTIONS) : Buffer.from(text);
   const headBytes = Math.max(...[label, lastLabel].map((head) => Buffer.byteLength(JSON.stringify(head))));
   const partBytes = maxBytes - headBytes - OVERHEAD_BYTES;
   if (partBytes <= 0) throw new Error(`NATS' max_payload of ${maxBytes} bytes leaves no room for a message`);

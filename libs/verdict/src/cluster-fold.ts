@@ -18,9 +18,10 @@ import { Producers } from "./producers.ts";
 import { Registry } from "./registry.ts";
 import { Rulebook } from "./rulebook.ts";
 import type { Sight } from "./sight.ts";
+import type { Steps } from "./steps.ts";
 import { Tracker } from "./tracker.ts";
 import { asUnmanaged } from "./unmanaged.ts";
-import { Worklist } from "./worklist.ts";
+import { drain, Worklist } from "./worklist.ts";
 
 export interface FoldOptions {
   /** Turn off where nobody keeps history, to save the work of `object` findings. */
@@ -39,6 +40,8 @@ export class ClusterFold {
   readonly #producers = new Producers();
   readonly #rulebook = new Rulebook();
   readonly #unmanaged = new Map<string, UnmanagedResource>();
+  /** Objects in no application, which are not called unmanaged until every application is known. */
+  readonly #unclaimed = new Set<string>();
   readonly #live: LiveState;
   readonly #registry: Registry;
   readonly #assessor: Assessor;
@@ -65,36 +68,35 @@ export class ClusterFold {
     this.#tracker = snapshots ? new Tracker() : undefined;
   }
 
-  observe(producer: string, observation: Observation): Finding[] {
+  *observe(producer: string, observation: Observation): Steps {
     this.#now = Math.max(this.#now, observation.at);
     const sight = this.#producers.sightOf(producer);
     this.#changeSight(sight, () => sight.observe(observation));
     const afterwards = this.#apply(producer, sight, observation);
-    return this.#settle().concat(afterwards);
+    yield* this.#settle();
+    if (afterwards.length > 0) yield afterwards;
   }
 
   /** Notes that nothing has come from the producer for this long, by the caller's clock. */
-  silent(producer: string, forMs: number): Finding[] {
+  *silent(producer: string, forMs: number): Steps {
     const sight = this.#producers.sightOf(producer);
     this.#changeSight(sight, () => sight.noteSilence(forMs));
     this.#now = Math.max(this.#now, sight.now);
-    return this.#settle();
+    yield* this.#settle();
   }
 
   /** All that the fold has concluded, for a reader that may have missed some of it. Objects wait for the cluster to be in sight. */
-  restate(): Finding[] {
+  *restate(): Steps {
     const at = this.#now;
     for (const key of this.#tracker?.forget() ?? []) this.#work.objects.add(key);
     this.#inventoryStated = false;
     const definers = this.producers().filter(
       (name) => name !== LIVE_PRODUCER && this.#producers.sightOf(name).complete,
     );
-    return [
-      ...this.#status.repeat(at),
-      ...this.#settle(),
-      ...this.#registry.all().flatMap((application) => this.#announcer.repeat(application, at)),
-      ...definers.map((producer) => this.#applicationsListed(producer)),
-    ];
+    yield this.#status.repeat(at);
+    yield* this.#settle();
+    for (const application of this.#registry.all()) yield this.#announcer.repeat(application, at);
+    yield definers.map((producer) => this.#applicationsListed(producer));
   }
 
   producers(): string[] {
@@ -122,12 +124,12 @@ export class ClusterFold {
   }
 
   #changeSight(sight: Sight, change: () => void): void {
-    const [view, silent, known] = [sight.view(), sight.silent, this.#producers.applicationsKnown];
+    const [view, silent] = [sight.view(), sight.silent];
     change();
     const next = sight.view();
     const newReason = view.kind === "blind" && next.kind === "blind" && view.reason !== next.reason;
     if (view.kind !== next.kind || silent !== sight.silent || newReason) this.#touchApplications();
-    if (!known && this.#producers.applicationsKnown) this.#touchObjects();
+    if (this.#producers.applicationsKnown) for (const key of drain(this.#unclaimed)) this.#work.objects.add(key);
   }
 
   /** Updates state, and returns the findings that need no judging. */
@@ -174,25 +176,22 @@ export class ClusterFold {
     }
   }
 
-  #settle(): Finding[] {
+  *#settle(): Steps {
     const at = this.#now;
     const inSight = this.#producers.live.view().kind === "clear";
     const regained = inSight && !this.#wasInSight;
     this.#wasInSight = inSight;
 
-    const objects = inSight ? this.#judge(regained) : [];
-    const removals = [...this.#registry.removed].map((name): Finding => ({ kind: "application-removed", at, name }));
-    const verdicts = [...this.#registry.touched].flatMap((application) => this.#announcer.announce(application, at));
-    if (removals.length > 0) this.#registry.removed.clear();
-    if (this.#registry.touched.size > 0) this.#registry.touched.clear();
+    if (inSight) yield* this.#judge(regained);
     const cluster = this.#status.announce(at);
+    if (!regained && cluster.length > 0) yield cluster;
+    for (const name of drain(this.#registry.removed)) yield [{ kind: "application-removed", at, name }];
+    for (const application of drain(this.#registry.touched)) yield this.#announcer.announce(application, at);
     // What a relist finds lies inside the blind period, so it is told before that ends.
-    return regained
-      ? [...objects, ...removals, ...verdicts, ...cluster]
-      : [...cluster, ...objects, ...removals, ...verdicts];
+    if (regained) yield cluster;
   }
 
-  #judge(relisted: boolean): Finding[] {
+  *#judge(relisted: boolean): Steps {
     const { sharedChanged, settings } = this.#rulebook.refresh(
       this.#registry,
       this.#now,
@@ -204,19 +203,20 @@ export class ClusterFold {
     if (this.#ruleFailures !== this.#live.index.ruleFailures()) this.#touchApplications();
     this.#ruleFailures = this.#live.index.ruleFailures();
 
-    const findings = [...this.#assessor.concerned(this.#work)].flatMap((key) => this.#judgeObject(key, relisted));
+    for (const key of this.#assessor.concerned(this.#work)) yield this.#judgeObject(key, relisted);
     this.#work.clear();
     this.#status.review(this.#rulebook.shared, this.#registry.ruleUse);
     if (this.#tracker && !this.#inventoryStated && this.#producers.applicationsKnown) {
       this.#inventoryStated = true;
-      findings.push({ kind: "objects-listed", at: this.#now, keys: this.#tracker.keys() });
+      yield [{ kind: "objects-listed", at: this.#now, keys: this.#tracker.keys() }];
     }
-    return findings;
   }
 
   #judgeObject(key: string, relisted: boolean): Finding[] {
     const inApplication = this.#assessor.assess(key);
     const mayBeUnmanaged = !inApplication && this.#producers.applicationsKnown;
+    if (!inApplication && !mayBeUnmanaged && this.#live.index.graph.get(key)) this.#unclaimed.add(key);
+    else this.#unclaimed.delete(key);
     const unmanaged = mayBeUnmanaged ? asUnmanaged(key, this.#live, this.#name, this.#rulebook.shared) : undefined;
     if (unmanaged) this.#unmanaged.set(key, unmanaged);
     else this.#unmanaged.delete(key);

@@ -139,7 +139,7 @@ test("whatever the order of observations, the fold and its findings end equal to
       const fresh = freshFrom(world);
       expect(stage.fold.reports(ALL)).toEqual(fresh.fold.reports(ALL));
       expect([stage.fold.unmanaged(), stage.fold.cluster()]).toEqual([fresh.fold.unmanaged(), fresh.fold.cluster()]);
-      expect(project(findings)).toEqual(project(fresh.fold.restate()));
+      expect(project(findings)).toEqual(project([...fresh.fold.restate()].flat()));
     }),
     { seed: 20, numRuns: 200 },
   );

@@ -49,8 +49,8 @@ describe("never a guess", () => {
 
   test.each(["live", DEFINER])("a silent producer (%s) leads to Unknown, and back", (producer) => {
     const stage = inSync();
-    expect(syncs(stage.fold.silent(producer, 20_000))).toEqual([]);
-    expect(syncs(stage.fold.silent(producer, 30_000))).toEqual(["Unknown"]);
+    expect(syncs([...stage.fold.silent(producer, 20_000)].flat())).toEqual([]);
+    expect(syncs([...stage.fold.silent(producer, 30_000)].flat())).toEqual(["Unknown"]);
     expect(syncs(stage.tellAs(producer, { kind: "heartbeat" }))).toEqual(["Synced"]);
   });
 

@@ -15,6 +15,7 @@ import {
 } from "@driftline/model";
 import { loadJq } from "@driftline/rules";
 import { ClusterFold } from "./cluster-fold.ts";
+import { allFindings } from "./steps.ts";
 
 const jq = await loadJq();
 export const DEFINER = "config:test";
@@ -98,7 +99,7 @@ export class Stage {
   }
 
   tellAs(producer: string, ...facts: readonly Fact[]): Finding[] {
-    return facts.flatMap((fact) => this.fold.observe(producer, { ...fact, at: this.now }));
+    return facts.flatMap((fact) => allFindings(this.fold.observe(producer, { ...fact, at: this.now })));
   }
 
   /** A whole epoch of the live producer. */

@@ -22,3 +22,11 @@ export class Worklist {
     }
   }
 }
+
+/** Empties the set, and returns what it held. */
+export function drain<T>(set: Set<T>): readonly T[] {
+  if (set.size === 0) return [];
+  const items = [...set];
+  set.clear();
+  return items;
+}

@@ -1,11 +1,12 @@
-import type { Finding, Observation } from "@driftline/model";
+import type { Observation } from "@driftline/model";
 import { loadJq } from "@driftline/rules";
+import { allFindings, type Steps } from "@driftline/verdict";
 import { describe, expect, it } from "vitest";
 import { Judge } from "./judge.ts";
 
 const jq = await loadJq();
-const states = (findings: Iterable<Finding>) =>
-  [...findings].flatMap((finding) => (finding.kind === "cluster" ? [finding.verdict.state] : []));
+const states = (steps: Steps) =>
+  allFindings(steps).flatMap((finding) => (finding.kind === "cluster" ? [finding.verdict.state] : []));
 
 function watching() {
   const judge = new Judge("c", jq, 1);
@@ -14,7 +15,11 @@ function watching() {
     { kind: "epoch-complete", at: 2 },
   ] as const;
   const mark = { epoch: 1, sequence: 1 };
-  judge.take({ kind: "observations", cluster: "c", producer: "live", mark, observations }, () => expect.unreachable());
+  allFindings(
+    judge.take({ kind: "observations", cluster: "c", producer: "live", mark, observations }, () =>
+      expect.unreachable(),
+    ),
+  );
   return judge;
 }
 
@@ -26,8 +31,8 @@ it("adds up a producer's silence until the cluster is blind", () => {
 
 it("hands the silence on, so that a successor does not see a dead cluster as watched", () => {
   const [first, successor] = [watching(), watching()];
-  first.wait(20_000);
-  successor.resume(first.checkpoint);
+  allFindings(first.wait(20_000));
+  allFindings(successor.resume(first.checkpoint));
   expect(states(successor.restate())).toEqual(["Blind"]);
 });
 

@@ -1,7 +1,7 @@
 import type { Checkpoint, Delivery, Progress } from "@driftline/bus";
-import { type Finding, type GroupVersionKind, LIVE_PRODUCER, type Observation } from "@driftline/model";
+import { type GroupVersionKind, LIVE_PRODUCER, type Observation } from "@driftline/model";
 import type { Jq } from "@driftline/rules";
-import { ClusterFold } from "@driftline/verdict";
+import { allFindings, ClusterFold, type Steps } from "@driftline/verdict";
 import { RollCall } from "./roll-call.ts";
 
 /** Told of an observation that the fold threw on. */
@@ -19,7 +19,7 @@ export class Judge {
     this.cluster = cluster;
     this.#fold = new ClusterFold(cluster, jq);
     // The fold reads no clock. This gives it a time from which to count the silence of a collector that never speaks.
-    this.#fold.observe(LIVE_PRODUCER, { kind: "heartbeat", at: startedAt });
+    allFindings(this.#fold.observe(LIVE_PRODUCER, { kind: "heartbeat", at: startedAt }));
     this.#progress.set(LIVE_PRODUCER, { producer: LIVE_PRODUCER, epoch: 0, sequence: 0, silentMs: 0 });
   }
 
@@ -27,35 +27,34 @@ export class Judge {
     return [...this.#progress.values()];
   }
 
-  take(delivery: Delivery, onFailure: OnFailure): Finding[] {
+  *take(delivery: Delivery, onFailure: OnFailure): Steps {
     const { producer, mark } = delivery;
     this.#progress.set(producer, { producer, ...mark, silentMs: 0 });
-    if (delivery.kind === "hole") return this.#tell(this.#rollCall.hole(producer));
-    const findings = delivery.observations.flatMap((observation) => {
+    if (delivery.kind === "hole") return yield* this.#tell(this.#rollCall.hole(producer));
+    for (const observation of delivery.observations) {
       try {
-        return this.#rollCall.admit(producer, observation) ? this.#fold.observe(producer, observation) : [];
+        if (this.#rollCall.admit(producer, observation)) yield* this.#fold.observe(producer, observation);
       } catch (error) {
         onFailure(error, observation);
-        return [];
       }
-    });
-    return findings.concat(this.#tell(this.#rollCall.close(0)));
+    }
+    yield* this.#tell(this.#rollCall.close(0));
   }
 
   /** That much time has gone by with nothing left to read. */
-  wait(ms: number): Finding[] {
-    return this.checkpoint.flatMap((progress) => this.#silence(progress, progress.silentMs + ms));
+  *wait(ms: number): Steps {
+    for (const progress of this.checkpoint) yield* this.#silence(progress, progress.silentMs + ms);
   }
 
   /** Silences are in no log, so a replay ends by bringing them back. */
-  resume(checkpoint: Checkpoint): void {
+  *resume(checkpoint: Checkpoint): Steps {
     for (const { producer, silentMs } of checkpoint) {
       const progress = this.#progress.get(producer);
-      if (progress !== undefined) this.#silence(progress, silentMs);
+      if (progress !== undefined) yield* this.#silence(progress, silentMs);
     }
   }
 
-  restate(): Iterable<Finding> {
+  restate(): Steps {
     return this.#fold.restate();
   }
 
@@ -63,13 +62,13 @@ export class Judge {
     return this.#fold.wantedVersions();
   }
 
-  #silence(progress: Progress, silentMs: number): Finding[] {
+  *#silence(progress: Progress, silentMs: number): Steps {
     this.#progress.set(progress.producer, { ...progress, silentMs });
-    const regained = progress.producer === LIVE_PRODUCER ? this.#tell(this.#rollCall.close(silentMs)) : [];
-    return regained.concat(this.#fold.silent(progress.producer, silentMs));
+    if (progress.producer === LIVE_PRODUCER) yield* this.#tell(this.#rollCall.close(silentMs));
+    yield* this.#fold.silent(progress.producer, silentMs);
   }
 
-  #tell(observations: readonly Observation[]): Finding[] {
-    return observations.flatMap((observation) => this.#fold.observe(LIVE_PRODUCER, observation));
+  *#tell(observations: readonly Observation[]): Steps {
+    for (const observation of observations) yield* this.#fold.observe(LIVE_PRODUCER, observation);
   }
 }

@@ -8,8 +8,9 @@ import {
   onReconcilerRequest,
   setAside,
 } from "@driftline/bus";
-import { type Finding, LIVE_PRODUCER, stringifyJson } from "@driftline/model";
+import { LIVE_PRODUCER, stringifyJson } from "@driftline/model";
 import type { Jq } from "@driftline/rules";
+import type { Steps } from "@driftline/verdict";
 import { Judge } from "./judge.ts";
 import type { Metrics } from "./metrics.ts";
 import type { Turns } from "./turns.ts";
@@ -60,7 +61,6 @@ class Partition {
   #cluster: string | undefined;
   #judge: Judge | undefined;
   #replaying = true;
-  #unpublished: Finding[] = [];
   #checkpointStale = false;
   #restateAfter = 0;
   #tickedAt = performance.now();
@@ -87,8 +87,8 @@ class Partition {
         delivery.kind === "hole" ? undefined : delivery.observations[0]?.at,
       );
       if (this.#replaying && !this.#isReflected(delivery)) await this.#endReplay(judge);
-      this.#fold(judge, delivery);
-      if (this.#unpublished.length >= FLUSH_FINDINGS) await this.#publish(judge);
+      await this.#fold(judge, delivery);
+      if (this.#writer.waiting >= FLUSH_FINDINGS) await this.#publish(judge);
     }
     if (this.#replaying && !this.#reader.caughtUp) return;
     const judge = this.#cluster === undefined ? this.#judge : this.#judgeOf(this.#cluster);
@@ -98,7 +98,7 @@ class Partition {
       return;
     }
     if (this.#replaying) await this.#endReplay(judge);
-    if (this.#unpublished.length > 0) await this.#publish(judge);
+    if (this.#writer.waiting > 0) await this.#publish(judge);
     if (this.#restateAfter >= this.#writer.epoch) await this.#restate(judge);
     if (performance.now() - this.#tickedAt >= TICK_MS) await this.#tick(judge);
   }
@@ -113,13 +113,14 @@ class Partition {
     return this.#replayAll || !isAfter(mark, progress);
   }
 
-  #fold(judge: Judge, delivery: Delivery): void {
+  async #fold(judge: Judge, delivery: Delivery): Promise<void> {
     const { bus, metrics } = this.#surroundings;
     const { cluster, producer } = delivery;
-    const findings = judge.take(delivery, (error, observation) => {
+    const steps = judge.take(delivery, (error, observation) => {
       if (this.#replaying) return;
       void setAside(bus, { source: "observations", origin: cluster, error, content: stringifyJson(observation) });
     });
+    await this.#follow(judge, steps, { silently: this.#replaying });
     if (delivery.kind === "observations") metrics.observations.inc(delivery.observations.length);
     if (this.#replaying) return;
     if (delivery.kind === "hole") {
@@ -127,13 +128,22 @@ class Partition {
       bus.logger.warn({ cluster, producer }, "observations are missing; asking for all of them again");
       this.#reader.askForRelists();
     }
-    for (const finding of findings) this.#unpublished.push(finding);
     this.#checkpointStale = true;
     if (delivery.kind === "observations" && delivery.observations.some(mayWantVersions)) this.#askForVersions(judge);
   }
 
+  /** Judging a large cluster takes longer than a lease lasts, so the thread is shared between any two steps. */
+  async #follow(judge: Judge, steps: Steps, { silently = false } = {}): Promise<void> {
+    for (const findings of steps) {
+      if (!silently) this.#writer.add(findings);
+      if (this.#writer.isFull) await this.#writer.publishPart(judge.cluster, judge.checkpoint);
+      const turn = this.#surroundings.turns.take();
+      if (turn !== undefined) await turn;
+    }
+  }
+
   async #endReplay(judge: Judge): Promise<void> {
-    judge.resume(this.#writer.inherited?.checkpoint ?? []);
+    await this.#follow(judge, judge.resume(this.#writer.inherited?.checkpoint ?? []), { silently: true });
     await this.#restate(judge);
     this.#replaying = false;
     this.#surroundings.bus.logger.info({ cluster: judge.cluster }, "reconciling");
@@ -141,14 +151,13 @@ class Partition {
 
   async #restate(judge: Judge): Promise<void> {
     this.#writer.beginEpoch(this.#restateAfter);
-    await this.#writer.publish(judge.cluster, judge.restate(), judge.checkpoint);
+    await this.#follow(judge, judge.restate());
+    await this.#publish(judge);
   }
 
   async #publish(judge: Judge): Promise<void> {
-    const findings = this.#unpublished;
-    this.#unpublished = [];
     this.#checkpointStale = false;
-    await this.#writer.publish(judge.cluster, findings, judge.checkpoint);
+    await this.#writer.publish(judge.cluster, [], judge.checkpoint);
   }
 
   async #tick(judge: Judge): Promise<void> {
@@ -157,13 +166,13 @@ class Partition {
     const waitedMs = Math.round(Math.min(now - this.#tickedAt, 2 * TICK_MS));
     this.#tickedAt = now;
     if (this.#reader.caughtUp) {
-      this.#unpublished = judge.wait(waitedMs);
+      await this.#follow(judge, judge.wait(waitedMs));
       this.#reader.askForRelists();
       this.#askForVersions(judge);
     }
     const filling = this.#surroundings.logFilling();
     const willPurge = filling || this.#reader.hasSuperseded;
-    if (this.#unpublished.length > 0 || (willPurge && this.#checkpointStale)) await this.#publish(judge);
+    if (this.#writer.waiting > 0 || (willPurge && this.#checkpointStale)) await this.#publish(judge);
     if (willPurge) await (filling ? this.#reader.purgeAll() : this.#reader.purgeSuperseded());
   }
 

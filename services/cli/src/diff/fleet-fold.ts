@@ -1,6 +1,6 @@
 import type { ObservationSink, ReportOptions } from "@driftline/model";
 import type { Jq } from "@driftline/rules";
-import { ClusterFold } from "@driftline/verdict";
+import { allFindings, ClusterFold } from "@driftline/verdict";
 import type { Outcome } from "../report/outcome.ts";
 
 /** The reconciler's fold for each cluster, fed straight from the collector's observers. */
@@ -18,7 +18,10 @@ export class FleetFold {
     const fold =
       this.#folds.get(cluster) ?? new ClusterFold(cluster, this.#jq, { snapshots: false, explain: this.#explain });
     this.#folds.set(cluster, fold);
-    return { emit: (observation) => void fold.observe(producer, observation), room: () => Promise.resolve() };
+    return {
+      emit: (observation) => void allFindings(fold.observe(producer, observation)),
+      room: () => Promise.resolve(),
+    };
   };
 
   outcome(caveats: readonly string[] = []): Outcome {

@@ -1,6 +1,6 @@
 import type { Finding, Observation, ObservationSink, Report } from "@driftline/model";
 import { loadJq } from "@driftline/rules";
-import { ClusterFold } from "@driftline/verdict";
+import { allFindings, ClusterFold } from "@driftline/verdict";
 
 export type Entry = Observation & { readonly cluster: string; readonly producer: string };
 
@@ -25,7 +25,7 @@ export class Journal {
     const judging = this.#judging.get(cluster) ?? { fold: new ClusterFold(cluster, jq), findings: [], read: 0 };
     const { fold, findings } = judging;
     for (const entry of this.entries.slice(judging.read)) {
-      if (entry.cluster === cluster) findings.push(...fold.observe(entry.producer, entry));
+      if (entry.cluster === cluster) findings.push(...allFindings(fold.observe(entry.producer, entry)));
     }
     this.#judging.set(cluster, { fold, findings, read: this.entries.length });
     return { fold, findings, reports: Object.fromEntries(fold.reports().map((report) => [report.name, report])) };
