@@ -33,6 +33,10 @@ create table entries (
   snapshot text collate "C",
   body text not null
 );
+do $$ begin
+  alter table entries alter body set compression lz4;  -- several times as fast as the default
+exception when feature_not_supported then null;
+end $$;
 create index entries_by_subject on entries (subject, at, id);
 create index entries_by_snapshot on entries (snapshot) where snapshot is not null;
 

@@ -2,7 +2,8 @@ import { script } from "./script.ts";
 
 /**
  * Stores what a batch of findings comes to, in one round trip and one transaction. Each argument is a JSON list of
- * rows, or null. It returns the id of the last event that it added.
+ * rows, or null. The bodies of entries and events come apart, one a line, so that they are neither escaped nor parsed.
+ * It returns the id of the last event that it added.
  *
  * Advisory lock (1685219686, 1) keeps writers apart from pruning and rebuilding. Lock 2 is held from the numbering of
  * events until the commit, so that their ids follow commit order.
@@ -10,7 +11,8 @@ import { script } from "./script.ts";
 export const writeFunction = script(`
 create function driftline_write(
   _marks json, _snapshots json, _entries json, _audited_writes json, _heads json, _applications json, _gaps json,
-  _changes json, _replaced_episodes json, _episodes json, _attributions json, _events json
+  _changes json, _replaced_episodes json, _episodes json, _attributions json, _events json,
+  _entry_bodies text, _event_bodies text
 ) returns bigint language plpgsql
 -- Plans are made once, perhaps while the tables are empty, and must suit large ones.
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off
@@ -44,7 +46,10 @@ begin
   end if;
 
   if _entries is not null then
-    insert into entries select * from json_populate_recordset(null::entries, _entries);
+    insert into entries
+    select id, at, ends, subject, kind, snapshot, line
+    from rows from (json_populate_recordset(null::entries, _entries), string_to_table(_entry_bodies, chr(10)))
+      as e(id, at, ends, subject, kind, snapshot, body, line);
   end if;
 
   if _audited_writes is not null then
@@ -101,8 +106,9 @@ begin
     perform pg_advisory_xact_lock(1685219686, 2);
     with added as (
       insert into events
-      select (select coalesce(max(id), 0) from events) + e.id, e.at, e.body
-      from json_populate_recordset(null::events, _events) e
+      select (select coalesce(max(id), 0) from events) + e.id, e.at, e.line
+      from rows from (json_populate_recordset(null::events, _events), string_to_table(_event_bodies, chr(10)))
+        as e(id, at, body, line)
       returning id
     )
     select max(id) into last_event from added;

@@ -76,11 +76,18 @@ function recordResources(
 }
 
 function recordResource(draft: Draft, application: ApplicationDigest, object: string, verdict: ResourceVerdict): void {
-  const print = fingerprint(stringifyJson(verdict));
+  const json = stringifyJson(verdict);
+  const print = fingerprint(json);
   if (application.resources.get(object) === print) return;
   application.resources.set(object, print);
   const versions = followVerdict(draft, application, object, verdict);
-  draft.append(application.subject + object, { kind: "resource", verdict, versions, fingerprint: print });
+  const rest = { kind: "resource", versions, fingerprint: print } as const;
+  // The verdict is the longest thing in the record, and is not spelled twice.
+  draft.append(
+    application.subject + object,
+    { ...rest, verdict },
+    `${stringifyJson(rest).slice(0, -1)},"verdict":${json}}`,
+  );
 }
 
 function dropResource(draft: Draft, application: ApplicationDigest, object: string): void {

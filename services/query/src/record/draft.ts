@@ -28,9 +28,9 @@ export class Draft {
     return this.digest.lastId + 1;
   }
 
-  append(subject: string, statement: Statement): number {
+  append(subject: string, statement: Statement, body?: string): number {
     const id = ++this.digest.lastId;
-    this.entries.push({ id, subject, at: this.at, statement });
+    this.entries.push({ id, subject, at: this.at, statement, body });
     return id;
   }
 

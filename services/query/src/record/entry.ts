@@ -111,6 +111,8 @@ export interface Entry<Stated extends Statement = Statement> {
   readonly subject: string;
   readonly at: number;
   readonly statement: Stated;
+  /** The statement as JSON, where that has been made already. */
+  readonly body?: string;
 }
 
 /** Whether nothing is left of the subject, so that pruning may take this entry too. */

@@ -27,9 +27,19 @@ const ARGUMENTS: readonly (keyof Writes)[] = [
   "events",
 ];
 
+/** The rows whose bodies follow, in the same order. JSON text has no line break of its own. */
+const WITH_BODIES = ["entries", "events"] as const;
+
+const PARAMETERS = [...ARGUMENTS.map(() => "text::json"), ...WITH_BODIES.map(() => "text")];
+
 /** Takes `writeArguments`, and gives the id of the last event that it added as `last_event`. */
-export const WRITE_STATEMENT = `select driftline_write(${ARGUMENTS.map((_, index) => `$${index + 1}::text::json`).join(", ")}) as last_event`;
+export const WRITE_STATEMENT = `select driftline_write(${PARAMETERS.map((type, index) => `$${index + 1}::${type}`).join(", ")}) as last_event`;
 
 export function writeArguments(writes: Partial<Writes>): (string | null)[] {
-  return ARGUMENTS.map((name) => (writes[name]?.length ? JSON.stringify(writes[name]) : null));
+  const rows: Partial<Record<keyof Writes, readonly unknown[]>> = { ...writes };
+  for (const name of WITH_BODIES) rows[name] = writes[name]?.map(({ body: _body, ...row }) => row);
+  return [
+    ...ARGUMENTS.map((name) => (rows[name]?.length ? JSON.stringify(rows[name]) : null)),
+    ...WITH_BODIES.map((name) => writes[name]?.map(({ body }) => body).join("\n") ?? null),
+  ];
 }

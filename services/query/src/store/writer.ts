@@ -134,7 +134,7 @@ function markRow({ partition: { digest, stored }, mark }: Work): MarkRow {
   };
 }
 
-function entryRow({ id, at, subject, statement }: Entry): EntryRow {
+function entryRow({ id, at, subject, statement, body = stringifyJson(statement) }: Entry): EntryRow {
   const snapshot = statement.kind === "object" ? statement.hash : null;
   return {
     id,
@@ -143,6 +143,6 @@ function entryRow({ id, at, subject, statement }: Entry): EntryRow {
     subject,
     kind: statement.kind,
     snapshot,
-    body: stringifyJson(statement),
+    body,
   };
 }
