@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import type { Observation } from "@driftline/model";
 import { eventually } from "@driftline/testkit";
 import { describe, expect, it, type TestContext } from "vitest";
@@ -45,7 +46,7 @@ function read({ onTestFinished }: TestContext, bus: Bus, cluster = "c") {
 }
 
 async function forge(bus: Bus, epoch: number, sequence: number, observation: Observation, cluster = "c") {
-  for (const frame of encodeFrames([JSON.stringify(observation)], 1e5, {
+  for (const frame of await encodeFrames([JSON.stringify(observation)], 1e5, {
     cluster,
     producer: "live",
     epoch,
@@ -74,6 +75,20 @@ describe.concurrent.each(SERVERS)("the observation log on NATS $name", ({ progra
     await writer.flush();
     expect(await storedIn(bus, STREAMS.observations)).toBe(2);
     expect(await read(test, bus).drain()).toHaveLength(101);
+  });
+
+  it("lets changes gather under load, and sends them all unasked", async (test) => {
+    const bus = await (await startRig(test, { program })).ready();
+    const { writer, send } = write(test, bus);
+    await send(began, complete);
+    for (let burst = 0; burst < 20; burst++) {
+      for (let count = 0; count < 20; count++) writer.emit(seen(`${burst} ${count}`));
+      await setImmediate();
+      await bus.link().connection.flush();
+    }
+    const { drain } = read(test, bus);
+    await eventually(async () => expect(await drain()).toHaveLength(402));
+    expect(await storedIn(bus, STREAMS.observations)).toBeLessThan(15);
   });
 
   it("skips repeats, stale epochs and junk, and counts the junk", async (test) => {

@@ -1,5 +1,5 @@
 import { type GroupVersionKind, type Observation, type ObservationSink, stringifyJson } from "@driftline/model";
-import { describeError } from "@driftline/service";
+import { describeError, Traffic, Wakeup } from "@driftline/service";
 import type { Bus } from "./bus.ts";
 import { askReconciler, onProducerRequest } from "./control.ts";
 import { BATCH_CHARACTERS, encodeFrames, epochAfter, type Mark } from "./frame.ts";
@@ -25,6 +25,8 @@ const ROOM_CHARACTERS = 4 * BATCH_CHARACTERS;
 /** A log is restated once it has grown by this many times its full statement, which bounds both it and a replay. */
 const GROWTH_FACTOR = 3;
 const MIN_GROWTH_CHARACTERS = 32 * 1024 * 1024;
+/** Each message costs every service after it more than a change does, so under load changes gather for this long. */
+const GATHER_MS = 200;
 
 /**
  * One producer's end of a cluster's observation log. Emitting `epoch-began`, which must come first, starts an epoch.
@@ -37,6 +39,10 @@ export class ObservationWriter implements ObservationSink {
   readonly #closing = new AbortController();
   readonly #stopListening: () => void;
   readonly #waiting: Batch[] = [];
+  readonly #traffic = new Traffic();
+  /** Set while the next batch is left to gather. */
+  #gathering: Wakeup | undefined;
+  #mayGather = false;
   #awaitingRoom: (() => void)[] = [];
   #sending: Promise<void> | undefined;
   #unsentCharacters = 0;
@@ -78,6 +84,10 @@ export class ObservationWriter implements ObservationSink {
       const growth = Math.max(GROWTH_FACTOR * this.#epochCharacters, MIN_GROWTH_CHARACTERS);
       this.#restateAtCharacters = this.#epochCharacters + growth;
     }
+    const isChange = observation.kind === "object-seen" || observation.kind === "object-gone";
+    if (isChange) this.#traffic.count(1, performance.now());
+    if (!isChange || batch.characters >= BATCH_CHARACTERS) this.#hurry();
+    else if (batch.items.length === 1) this.#mayGather = this.#traffic.busy;
     this.#sending ??= this.#send();
   }
 
@@ -88,6 +98,7 @@ export class ObservationWriter implements ObservationSink {
 
   /** Resolves when all that was emitted is stored, or the writer is closed. */
   async flush(): Promise<void> {
+    this.#hurry();
     await this.#sending;
   }
 
@@ -95,7 +106,7 @@ export class ObservationWriter implements ObservationSink {
   async close(graceMs = 1_000): Promise<void> {
     this.#stopListening();
     const deadline = setTimeout(() => this.#closing.abort(), this.#bus.connected ? graceMs : 0);
-    await this.#sending;
+    await this.flush();
     clearTimeout(deadline);
     this.#closing.abort();
     this.#makeRoom();
@@ -127,11 +138,25 @@ export class ObservationWriter implements ObservationSink {
     return batch;
   }
 
+  #hurry(): void {
+    this.#mayGather = false;
+    this.#gathering?.notify();
+  }
+
+  /** Being awaited, it also lets the caller finish its turn, so that what it emits in one go travels together. */
+  async #gather(): Promise<void> {
+    if (!this.#mayGather || this.#waiting.length !== 1) return;
+    this.#gathering = new Wakeup();
+    await this.#gathering.wait(GATHER_MS);
+    this.#gathering = undefined;
+  }
+
   async #send(): Promise<void> {
-    // Let the caller finish its turn, so that what it emits in one go travels together.
-    await Promise.resolve();
     try {
-      for (let batch = this.#waiting.shift(); batch !== undefined; batch = this.#waiting.shift()) {
+      for (;;) {
+        await this.#gather();
+        const batch = this.#waiting.shift();
+        if (batch === undefined) break;
         await this.#store(batch);
         this.#unsentCharacters -= batch.characters;
         if (this.#unsentCharacters < ROOM_CHARACTERS) this.#makeRoom();
@@ -153,7 +178,7 @@ export class ObservationWriter implements ObservationSink {
     const { signal } = this.#closing;
     // Until it is connected, the server's max_payload is not known.
     if (!bus.connected) await bus.persist("publishing observations", signal, async () => bus.link());
-    for (const frame of encodeFrames(items, bus.maxMessageBytes, { cluster, producer, epoch, sequence })) {
+    for (const frame of await encodeFrames(items, bus.maxMessageBytes, { cluster, producer, epoch, sequence })) {
       const stored = await bus.persist("publishing observations", signal, () => bus.append(this.#subject, frame));
       const startsEpoch = sequence === 1;
       if (stored <= this.#lastStored && !startsEpoch) this.#askRelist("log-lost", epoch);

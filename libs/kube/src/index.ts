@@ -1,4 +1,3 @@
-export { messageOf } from "@driftline/model";
 export { KubeClient } from "./client.ts";
 export { type DiscoveredKind, type Discovery, discover } from "./discovery.ts";
 export { ApiError, hasStatus, KubeconfigError } from "./errors.ts";

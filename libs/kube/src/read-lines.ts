@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { brokenOff } from "./client.ts";
 import { ConnectionError } from "./errors.ts";
 import { LineSplitter } from "./lines.ts";
-import { Traffic } from "./traffic.ts";
+import { ReadPace } from "./read-pace.ts";
 
 /** etcd stores 1.5 MiB by default, which can be six times that as JSON. */
 const MAX_LINE_BYTES = 64 * 2 ** 20;
@@ -18,7 +18,7 @@ export interface LineReader {
 export function readLines(response: IncomingMessage, { signal, take }: LineReader): Promise<void> {
   const { socket } = response;
   const splitter = new LineSplitter();
-  const traffic = new Traffic();
+  const pace = new ReadPace();
   let read: { lines: number; bytes: number } | undefined;
   let holds = 0;
 
@@ -40,7 +40,7 @@ export function readLines(response: IncomingMessage, { signal, take }: LineReade
 
     /** One read of the socket comes as many chunks. */
     function endRead(): void {
-      const restMs = read ? traffic.restAfter(read.lines, read.bytes, performance.now()) : 0;
+      const restMs = read ? pace.restAfter(read.lines, read.bytes, performance.now()) : 0;
       read = undefined;
       if (restMs === 0 || response.complete) return;
       holdUntil(sleep(restMs));

@@ -1,20 +1,17 @@
 import { expect, test } from "vitest";
-import { Traffic } from "./traffic.ts";
+import { ReadPace } from "./read-pace.ts";
 
-const rests = (traffic, count, everyMs, from = 0) =>
-  Array.from({ length: count }, (_, at) => traffic.restAfter(1, 8_000, from + at * everyMs));
+const rests = (pace, reads, { events, bytes, everyMs }) =>
+  Array.from({ length: reads }, (_, at) => pace.restAfter(events, bytes, at * everyMs));
 
-test("events that come one at a time, or a few at once, never wait", () => {
-  expect(Math.max(...rests(new Traffic(), 1_000, 45))).toBe(0);
-  expect(Math.max(...rests(new Traffic(), 10, 0))).toBe(0);
+test("a quiet watch is never held", () => {
+  expect(Math.max(...rests(new ReadPace(), 100, { events: 1, bytes: 8_000, everyMs: 50 }))).toBe(0);
 });
 
-test("a busy watch is rested, and no longer once it has gone quiet", () => {
-  const traffic = new Traffic();
-  expect(rests(traffic, 1_000, 5).at(-1)).toBeGreaterThan(0);
-  expect(Math.max(...rests(traffic, 10, 100, 5_100))).toBe(0);
+test("a busy watch rests between reads", () => {
+  expect(rests(new ReadPace(), 100, { events: 8, bytes: 30_000, everyMs: 80 }).at(-1)).toBe(80);
 });
 
-test("a watch that fills each read is never held back", () => {
-  expect(new Traffic().restAfter(500, 4_000_000, 0)).toBe(0);
+test("a watch that fills the socket's window is soon not held at all", () => {
+  expect(rests(new ReadPace(), 10, { events: 16, bytes: 65_536, everyMs: 80 }).at(-1)).toBe(0);
 });

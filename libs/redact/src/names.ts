@@ -1,3 +1,5 @@
+import { memoize } from "@driftline/rules";
+
 /** Found anywhere in a name, since `PGPASSWORD` and `clientsecret` have no word breaks. */
 const CREDENTIAL_STEMS =
   /passw(?:or)?d|passphrase|secret(?!ar)|token(?!i[sz])|credential|(?:api|access|private|signing|encryption|license|master|account|auth)key|connectionstring/;
@@ -25,7 +27,7 @@ const ABOUT_WORDS = new Set([
 ]);
 
 /** Does the name of a variable or key say that its value is a credential? */
-export function namesCredential(name: string): boolean {
+export const namesCredential = memoize((name: string): boolean => {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, "$1 $2")
     .toLowerCase()
@@ -33,7 +35,7 @@ export function namesCredential(name: string): boolean {
     .filter(Boolean);
   if (ABOUT_WORDS.has(words.at(-1) ?? "")) return false;
   return words.some((word, at) => CREDENTIAL_WORDS.has(word) || CREDENTIAL_STEMS.test(withKey(word, words[at + 1])));
-}
+});
 
 function withKey(word: string, next: string | undefined): string {
   return next === "key" || next === "string" ? word + next : word;

@@ -11,6 +11,7 @@ export {
   type RuleSubject,
   subjectOf,
 } from "./match.ts";
+export { memoize } from "./memoize.ts";
 export { regexProblem } from "./regex.ts";
 export { describeRule, listRules, mergeRules, nextLapse, rulesInForce } from "./rule-sets.ts";
 export { ruledOwners } from "./ruled-owners.ts";

@@ -1,6 +1,6 @@
 const CAPACITY = 2_000;
 
-/** Remembers what patterns compile to. It is bounded, because discovered applications bring patterns of their own. */
+/** Remembers what is made of each text. It is bounded, because clusters bring patterns and names of their own. */
 export function memoize<T>(compile: (text: string) => T): (text: string) => T {
   const known = new Map<string, { readonly value: T }>();
   return (text) => {

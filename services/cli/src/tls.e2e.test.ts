@@ -13,10 +13,7 @@ import {
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 
 const [authority, stranger] = await Promise.all([createAuthority(), createAuthority()]);
-const [server, client] = await Promise.all([
-  authority.issue("server", "IP:127.0.0.1"),
-  authority.issue("client"),
-]);
+const [server, client] = await Promise.all([authority.issue("server", "IP:127.0.0.1"), authority.issue("client")]);
 const TRUST = { NATS_CA: authority.certFile };
 const MUTUAL = { ...TRUST, NATS_CERT: client.certFile, NATS_KEY: client.keyFile };
 const SECRETS = { DRIFTLINE_SECRET_KEY: "the key of the whole fleet", DRIFTLINE_AUDIT_TOKEN: "audit-token" };

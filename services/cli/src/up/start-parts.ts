@@ -7,7 +7,7 @@ import type { RunningCollector } from "@driftline/collector";
 import type { RunningQuery } from "@driftline/query";
 import { createLogger, createRegistry, type Registry, type RunningService } from "@driftline/service";
 import { listening } from "../serve/listening.ts";
-import { optimiseOnlyHotCode } from "../tune-v8.ts";
+import { compileSparingly } from "../tune-v8.ts";
 import { VERSION } from "../version.ts";
 import { writePrivately } from "./data-folder.ts";
 import { type PrivateServer, type ServerContext, startPrivateNats, startPrivatePostgres } from "./private-servers.ts";
@@ -114,7 +114,7 @@ async function startQueryPart(context: StartContext, needs: QueryNeeds, registry
   const { collector, reconciler, nats } = needs;
   const { host, port, logLevel, allowUnauthenticated, demo } = plan.options;
   const { startQuery } = await import("@driftline/query");
-  optimiseOnlyHotCode();
+  compileSparingly();
   const databaseUrl = await needs.databaseUrl;
   await publishAddresses(context, nats.url, databaseUrl);
   const starting = startQuery({

@@ -1,8 +1,9 @@
 import { Session } from "node:inspector/promises";
 import { getHeapStatistics } from "node:v8";
-import { growHeapInSmallSteps } from "../tune-v8.ts";
+import { limitHeapGrowth } from "../tune-v8.ts";
 
 const CHECK_MS = 500;
+const HEAP_GROWTH_PERCENT = 60;
 const IDLE_UTILIZATION = 0.2;
 /** Collecting a larger heap at once would stall the services for seconds. */
 const MAX_HEAP_BYTES = 1024 * 2 ** 20;
@@ -18,7 +19,7 @@ export function trimHeapOnceIdle(isReady: () => boolean): () => void {
     last = performance.eventLoopUtilization();
     if (utilization > IDLE_UTILIZATION || !isReady()) return;
     clearInterval(timer);
-    growHeapInSmallSteps();
+    limitHeapGrowth(HEAP_GROWTH_PERCENT);
     if (getHeapStatistics().used_heap_size < MAX_HEAP_BYTES) void collectAllGarbage();
   }, CHECK_MS);
   return () => clearInterval(timer);

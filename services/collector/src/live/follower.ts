@@ -1,13 +1,12 @@
+import { hasStatus, type KubeClient, type Limiter, WatchLost, type WatchTiming, watch } from "@driftline/kube";
 import {
-  hasStatus,
-  type KubeClient,
-  type Limiter,
+  type GroupVersionKind,
+  type KubeObject,
+  type LiveFact,
   messageOf,
-  WatchLost,
-  type WatchTiming,
-  watch,
-} from "@driftline/kube";
-import { type GroupVersionKind, type KubeObject, type LiveFact, refOf, type ServedKind } from "@driftline/model";
+  refOf,
+  type ServedKind,
+} from "@driftline/model";
 import { Backoff, sleep } from "@driftline/service";
 import type { Producer } from "../producer.ts";
 import { type Deferred, deferred, Scope } from "../scope.ts";
@@ -171,6 +170,7 @@ export class Follower {
   async #untilRightsGrow(listing: Listing, signal: AbortSignal): Promise<void> {
     do await sleep(RIGHTS_RECHECK_MS, signal);
     while (!signal.aborted && !(await mayListMore(this.#host.client, listing, signal)));
+    if (!signal.aborted) this.relist();
   }
 
   /** Returns whether to wait before the next try. */

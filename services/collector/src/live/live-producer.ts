@@ -1,5 +1,12 @@
-import { getObject, KubeClient, messageOf, type WatchTiming } from "@driftline/kube";
-import type { AuditedWrite, GroupVersionKind, KubeObject, ResourceRef, ServedKind } from "@driftline/model";
+import { getObject, KubeClient, type WatchTiming } from "@driftline/kube";
+import {
+  type AuditedWrite,
+  type GroupVersionKind,
+  type KubeObject,
+  messageOf,
+  type ResourceRef,
+  type ServedKind,
+} from "@driftline/model";
 import { Backoff, sleep } from "@driftline/service";
 import type { Cluster } from "../clusters.ts";
 import type { Policy } from "../policy.ts";

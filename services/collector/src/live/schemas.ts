@@ -1,6 +1,13 @@
 import { hash } from "node:crypto";
-import { ApiError, fetchSchema, fetchSchemaIndex, type KubeClient, limiter, messageOf } from "@driftline/kube";
-import { type GroupVersionKind, getOwn, joinApiVersion, type SchemaDocument, stringifyJson } from "@driftline/model";
+import { ApiError, fetchSchema, fetchSchemaIndex, type KubeClient, limiter } from "@driftline/kube";
+import {
+  type GroupVersionKind,
+  getOwn,
+  joinApiVersion,
+  messageOf,
+  type SchemaDocument,
+  stringifyJson,
+} from "@driftline/model";
 import { loadBuiltIn } from "@driftline/schema";
 import type { Voice } from "./inventory.ts";
 

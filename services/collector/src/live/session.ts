@@ -1,5 +1,5 @@
-import { fetchVersion, isReady, type KubeClient, limiter, messageOf, type WatchTiming } from "@driftline/kube";
-import { type GroupKind, type GroupVersionKind, type KubeObject, kindKey, textAt } from "@driftline/model";
+import { fetchVersion, isReady, type KubeClient, limiter, type WatchTiming } from "@driftline/kube";
+import { type GroupKind, type GroupVersionKind, type KubeObject, kindKey, messageOf, textAt } from "@driftline/model";
 import { sleep, untilAborted } from "@driftline/service";
 import type { Cluster } from "../clusters.ts";
 import type { Producer } from "../producer.ts";
