@@ -2,6 +2,7 @@
 import { type Comparison, type ComparisonResult, compare } from "@driftline/diff";
 import {
   type Difference,
+  itemsAt,
   type Json,
   jsonEqual,
   type KubeObject,
@@ -32,6 +33,12 @@ export function unstored({ desired, live }: Deployed): Path[] {
   });
 }
 
+/** A server that stores an autoscaler as v1 moves its CPU metric to the end. */
+function wasMoved({ live }: Deployed, [spec, metrics, _position, ...within]: Path): boolean {
+  const items = spec === "spec" && metrics === "metrics" ? itemsAt(live, [spec, metrics]) : [];
+  return items.some((item) => valueAt(item, within) !== undefined);
+}
+
 /**
  * A fresh object has no difference. It is judged without the record of what was applied, which would excuse a gap in
  * the table of defaults as admission's doing; and then without a schema, and without managedFields.
@@ -40,7 +47,7 @@ export function expectSynced(subject: Subject, deployed: Deployed): string[] {
   const { desired, live } = deployed;
   const plain = comparison(subject, desired, live);
   const bare = withValue(live, ["metadata", "managedFields"], undefined) as KubeObject;
-  const [missing] = unstored(deployed);
+  const missing = unstored(deployed).find((path) => !wasMoved(deployed, path));
   const faults = (label: string, { differences, dismissed }: ComparisonResult): string[] => {
     // A dropped list item moves those after it, so nothing more can be said of positions.
     if (missing)

@@ -6,6 +6,10 @@ export class Random {
     this.#state = seed >>> 0;
   }
 
+  restart(seed: number): void {
+    this.#state = seed >>> 0;
+  }
+
   /** From 0 up to, and not including, `limit`. */
   below(limit: number): number {
     this.#state = (this.#state + 0x6d2b79f5) >>> 0;

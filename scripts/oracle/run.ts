@@ -43,7 +43,7 @@ export async function runOracle(cluster: ControlPlane, options: OracleOptions): 
   const kubernetes = textAt(await cluster.request("GET", "/version"), ["gitVersion"]) ?? "";
   const [kinds, fields, stored] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const report: OracleReport = { kubernetes, kinds, objects: 0, edits: 0, fields, stored, disagreements: [] };
-  const random = new Random(options.seed);
+  const [seeds, random] = [new Random(options.seed), new Random(options.seed)];
   const served = await servedVersions(cluster);
   const subjects: Subject[] = [];
   for (const seed of SEEDS.filter(({ kind }) => options.kinds?.includes(kind) ?? true)) {
@@ -56,7 +56,11 @@ export async function runOracle(cluster: ControlPlane, options: OracleOptions): 
     kinds.add(subject.seed.kind);
     for (const { id } of subject.generator.routes) fields.add(id);
     const share = Math.max(2, Math.ceil((options.objects * subject.seed.weight) / totalWeight));
-    for (let done = 0; done < share; done++) await trial(subject, report);
+    for (let done = 0; done < share; done++) {
+      // Each object has a seed of its own, so that mending one disagreement leaves all the other objects as they were.
+      random.restart(seeds.below(2 ** 32));
+      await trial(subject, report);
+    }
     options.onKindDone?.(subject.seed.kind, report);
   }
   return report;

@@ -264,6 +264,39 @@ test("null in a list of structs gets the struct's defaults, and keeps its place 
   expect(drifts(judge(policy([first, null, {}]), edited))).toEqual(["added /spec/egress/3"]);
 });
 
+test("null in a set of strings is stored as an empty one, and a port that is left out as 0", () => {
+  const finalized = (finalizers) => object("v1", "ConfigMap", {}, { finalizers });
+  expect(drifts(judge(finalized(["a", null]), finalized(["a", ""])))).toEqual([]);
+  const stopping = (tcpSocket) => pod({ lifecycle: { preStop: { tcpSocket } } });
+  const by = owner("deployer", "Apply", [...CONTAINER, "lifecycle", "preStop", "tcpSocket", "port"]);
+  expect(drifts(judge(stopping({ port: null }), ownedBy(stopping({ port: 0 }), by)))).toEqual([]);
+});
+
+test("an old server gives a PodTemplate on the host's network its host ports", () => {
+  const template = (port) =>
+    object("v1", "PodTemplate", {
+      template: { spec: { hostNetwork: true, containers: [{ name: "web", ports: [port] }] } },
+    });
+  expect(grounds(judge(template({ containerPort: 6 }), template({ containerPort: 6, hostPort: 6 })))).toEqual([
+    "default /template/spec/containers/0/ports/0/hostPort",
+  ]);
+});
+
+test("a field is owned whole if an old server's type for it is atomic", () => {
+  const name = (type) => `io.k8s.api.core.v1.${type}`;
+  const struct = (fields, more) => ({ kind: "object", fields, ...more });
+  const ref = (type) => ({ kind: "ref", name: name(type) });
+  const types = {
+    [name("PersistentVolumeClaim")]: struct({ spec: ref("PersistentVolumeClaimSpec") }),
+    [name("PersistentVolumeClaimSpec")]: struct({ dataSourceRef: ref("TypedLocalObjectReference") }),
+    [name("TypedLocalObjectReference")]: struct({ name: { kind: "scalar" } }, { atomic: true }),
+  };
+  const schema = { group: "", version: "v1", kinds: { PersistentVolumeClaim: name("PersistentVolumeClaim") }, types };
+  const claim = (source) => object("v1", "PersistentVolumeClaim", { spec: { dataSourceRef: { name: source } } });
+  const live = ownedBy(claim("new"), owner("kubectl-edit", "Update", ["spec", "dataSourceRef"]));
+  expect(judge(claim("old"), live, { schema }).differences).toMatchObject([{ manager: "kubectl-edit" }]);
+});
+
 test("a webhook's empty path is kept by the server, and so can be removed", () => {
   const hooks = (service) =>
     object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", {

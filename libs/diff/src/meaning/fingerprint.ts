@@ -44,7 +44,7 @@ export function sameMeaning(left: Json | undefined, right: Json | undefined, fie
 
 /** Text that is equal for values that differ only in spelling, in void values and in defaults. Empty for a void one. */
 export function fingerprint(value: Json | undefined, field: Field, root: KubeObject): string {
-  if (value === null && field.forNull) return objectPrint(field.forNull, field, root);
+  if (value === null && field.forNull !== undefined) return fingerprint(field.forNull, field, root);
   if (value === undefined || value === null || isVoid(value, field)) return "";
   if (isJsonObject(value)) return objectPrint(value, field, root);
   if (!isJsonArray(value)) return scalarPrint(value, field.shape.kind === "scalar" ? field.shape.format : undefined);

@@ -31,7 +31,12 @@ export function pullPolicyFor(imageField: string): Computed {
 export const emptyDirUnlessSourced: Computed = ({ declared }) =>
   Object.keys(declared).every((key) => key === "name" || declared[key] === null) ? {} : undefined;
 
-const POD_SPEC_PATHS = [["spec"], ["spec", "template", "spec"], ["spec", "jobTemplate", "spec", "template", "spec"]];
+const POD_SPEC_PATHS = [
+  ["spec"],
+  ["template", "spec"],
+  ["spec", "template", "spec"],
+  ["spec", "jobTemplate", "spec", "template", "spec"],
+];
 
 /** Before 1.28 the server did this in templates too. */
 export const hostPortOnHostNetwork: Computed = ({ self, root }) =>

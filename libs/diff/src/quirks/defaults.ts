@@ -56,7 +56,8 @@ const BY_TYPE: { readonly [type: string]: Defaults } = {
   "core.ContainerPort": { ...TCP, hostPort: hostPortOnHostNetwork },
   "core.ResourceRequirements": { requests: onlyIn("Pod", sibling("limits")) },
   "core.Probe": { timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 },
-  "core.HTTPGetAction": { path: "/", scheme: "HTTP" },
+  "core.HTTPGetAction": { path: "/", scheme: "HTTP", port: 0 },
+  "core.TCPSocketAction": { port: 0 },
   "core.ObjectFieldSelector": { apiVersion: "v1" },
   "core.ResourceFieldSelector": { divisor: "0" },
 

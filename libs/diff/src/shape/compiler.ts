@@ -1,4 +1,4 @@
-import { getOwn, isJsonObject, type SchemaDocument, type SchemaNode } from "@driftline/model";
+import { getOwn, isJsonObject, type Json, type SchemaDocument, type SchemaNode } from "@driftline/model";
 import { BUILT_IN } from "@driftline/schema/built-in";
 import { isEmpty } from "../meaning/fingerprint.ts";
 import { DEFAULTS } from "../quirks/defaults.ts";
@@ -30,6 +30,7 @@ interface Position {
 }
 
 const NOT_STORED: Field = { ...ANY, notStored: true };
+const ZEROS = { string: "", number: 0, boolean: false } as const;
 const CUSTOM: Position = { id: "", native: false };
 
 /** Turns schemas into shapes, one field at a time and only when it is asked for: types are many, and recursive. */
@@ -73,7 +74,7 @@ export class ShapeCompiler {
       case "list": {
         const id = position.id && `${position.id}[]`;
         const shape = this.#shape(node.items, { ...position, id });
-        const item = { id, shape, forNull: position.native && shape.kind === "object" ? {} : undefined };
+        const item = { id, shape, forNull: position.native ? zeroOf(node.items, shape) : undefined };
         const ownedWhole = node.listType === "atomic" || this.#dialect.borrowed === true;
         return { kind: "list", listType: node.listType, keys: node.keys ?? [], ownedWhole, item };
       }
@@ -88,7 +89,7 @@ export class ShapeCompiler {
     const compile = (name: string): Field | undefined => {
       const id = position.id && `${position.id}.${name}`;
       if (NEVER_COMPARED.has(id)) return SKIPPED;
-      const child = getOwn(node.fields, name) ?? getOwn(served.fields, name);
+      const child = this.#either(getOwn(node.fields, name), getOwn(served.fields, name));
       const notStored = authoritative && !Object.hasOwn(served.fields, name);
       return (
         child && {
@@ -115,6 +116,13 @@ export class ShapeCompiler {
     };
   }
 
+  /** The bundled node knows more, unless this server has another type there, and one that it owns whole. */
+  #either(bundled: SchemaNode | undefined, served: SchemaNode | undefined): SchemaNode | undefined {
+    if (bundled?.kind !== "ref" || served?.kind !== "ref" || bundled.name === served.name) return bundled ?? served;
+    const type = getOwn(this.#dialect.types, served.name);
+    return type?.kind === "object" && type.atomic ? served : bundled;
+  }
+
   #field(node: SchemaNode, position: Position, keepsZero: boolean): Field {
     const { id, native } = position;
     const shape = this.#shape(node, position);
@@ -127,6 +135,11 @@ export class ShapeCompiler {
     const hollow = inert || (native && (alwaysThere || (node.kind === "object" && isMap(node))));
     return { id, shape, default: fallback, dropsZero, hollow };
   }
+}
+
+function zeroOf(node: SchemaNode, shape: Shape): Json | undefined {
+  if (shape.kind === "object") return {};
+  return node.kind === "scalar" && node.type !== undefined && node.format === undefined ? ZEROS[node.type] : undefined;
 }
 
 function isMap(node: ObjectNode): boolean {

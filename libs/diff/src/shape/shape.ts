@@ -44,8 +44,8 @@ export interface Field {
   readonly dropsZero?: boolean;
   /** An object here says nothing by being there: only what it holds counts. */
   readonly hollow?: boolean;
-  /** What Go reads `null` as, in a list of structs. */
-  readonly forNull?: JsonObject;
+  /** What Go reads `null` as, in a list. */
+  readonly forNull?: Json;
   /** The server has no such field. */
   readonly notStored?: boolean;
   readonly neverCompared?: boolean;
