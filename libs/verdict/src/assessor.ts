@@ -6,7 +6,7 @@ import { type DesiredJudgement, judgeDesired } from "./judge-desired.ts";
 import { judgeUndeclared, type Tie } from "./judge-undeclared.ts";
 import { unpack } from "./packed.ts";
 import type { Registry } from "./registry.ts";
-import type { Worklist } from "./worklist.ts";
+import { drain, type Worklist } from "./worklist.ts";
 
 /** Argo CD leaves these unmarked, so they say nothing of who deploys an application. */
 const UNMARKED_KIND = "apiextensions.k8s.io/CustomResourceDefinition/";
@@ -36,16 +36,16 @@ export class Assessor {
     return [...this.#awaited.values()].map((type) => ({ ...type, version: kinds.versionFor(type) ?? type.version }));
   }
 
-  /** Every object whose verdicts the work may change. */
-  concerned(work: Worklist): Set<string> {
+  /** Turns the rest of the work into `work.objects`: every object whose verdicts it may change. */
+  widen(work: Worklist): void {
     const { index } = this.#context.live;
     this.#widenToKinds(work);
     this.#widenToReleases(work);
-    const keys = new Set(work.objects);
+    const keys = work.objects;
     const addTrees = (roots: Iterable<string>): void => {
       for (const root of roots) for (const key of index.graph.treeOf(root)) keys.add(key);
     };
-    addTrees(work.trees);
+    addTrees(drain(work.trees));
 
     for (const key of keys) {
       for (const application of this.#registry.desiring(key)) {
@@ -62,7 +62,6 @@ export class Assessor {
       addTrees(application.desired.keys());
       addTrees(application.deployment.claims.flatMap((claim) => index.bearersOf(claimOf(claim))));
     }
-    return keys;
   }
 
   /** Judges the object for each application that it belongs to, or did. Returns whether it belongs to any. */
@@ -137,7 +136,7 @@ export class Assessor {
   }
 
   #widenToReleases(work: Worklist): void {
-    for (const id of work.releases) {
+    for (const id of drain(work.releases)) {
       const claim = claimOf({ tool: "helm", id });
       for (const key of this.#context.live.index.bearersOf(claim)) work.objects.add(key);
       for (const application of [
@@ -155,6 +154,8 @@ export class Assessor {
     const keys = [...this.#registry.desiredByKind()]
       .filter(([kind]) => work.kinds.has(kind) || work.groups.has(parseResourceKey(kind).group))
       .flatMap(([, desired]) => [...desired]);
+    work.kinds.clear();
+    work.groups.clear();
     for (const application of new Set(keys.flatMap((key) => this.#registry.desiring(key))))
       this.#registry.place(application);
     for (const key of keys) work.objects.add(key);

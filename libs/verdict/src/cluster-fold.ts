@@ -129,7 +129,8 @@ export class ClusterFold {
     const next = sight.view();
     const newReason = view.kind === "blind" && next.kind === "blind" && view.reason !== next.reason;
     if (view.kind !== next.kind || silent !== sight.silent || newReason) this.#touchApplications();
-    if (this.#producers.applicationsKnown) for (const key of drain(this.#unclaimed)) this.#work.objects.add(key);
+    if (this.#unclaimed.size > 0 && this.#producers.applicationsKnown)
+      for (const key of drain(this.#unclaimed)) this.#work.objects.add(key);
   }
 
   /** Updates state, and returns the findings that need no judging. */
@@ -180,15 +181,15 @@ export class ClusterFold {
     const at = this.#now;
     const inSight = this.#producers.live.view().kind === "clear";
     const regained = inSight && !this.#wasInSight;
-    this.#wasInSight = inSight;
+    if (!inSight) this.#wasInSight = false;
 
     if (inSight) yield* this.#judge(regained);
-    const cluster = this.#status.announce(at);
-    if (!regained && cluster.length > 0) yield cluster;
+    if (!regained) yield this.#status.announce(at);
     for (const name of drain(this.#registry.removed)) yield [{ kind: "application-removed", at, name }];
     for (const application of drain(this.#registry.touched)) yield this.#announcer.announce(application, at);
     // What a relist finds lies inside the blind period, so it is told before that ends.
-    if (regained) yield cluster;
+    if (regained) yield this.#status.announce(at);
+    this.#wasInSight = inSight;
   }
 
   *#judge(relisted: boolean): Steps {
@@ -203,8 +204,9 @@ export class ClusterFold {
     if (this.#ruleFailures !== this.#live.index.ruleFailures()) this.#touchApplications();
     this.#ruleFailures = this.#live.index.ruleFailures();
 
-    for (const key of this.#assessor.concerned(this.#work)) yield this.#judgeObject(key, relisted);
-    this.#work.clear();
+    this.#assessor.widen(this.#work);
+    for (const key of drain(this.#work.objects)) yield this.#judgeObject(key, relisted);
+    this.#work.earlier.clear();
     this.#status.review(this.#rulebook.shared, this.#registry.ruleUse);
     if (this.#tracker && !this.#inventoryStated && this.#producers.applicationsKnown) {
       this.#inventoryStated = true;

@@ -24,3 +24,20 @@ test("once every application is known, only the objects in none are judged again
   expect(stage.fold.unmanaged()).toMatchObject([{ name: "stray" }]);
   expect(steps.length).toBeLessThan(desired.length);
 });
+
+test("an object that cannot be judged holds up no other", () => {
+  const stage = new Stage().start(desired, live);
+  stage.tell({ kind: "sight-lost", since: stage.now, reason: "cut off" });
+  const [first, second] = live;
+  // No reader of manifests lets an annotation through that is not text.
+  const annotations = { "argocd.argoproj.io/ignore-differences-json-pointers": 7 };
+  stage.define([{ ...desired[0], metadata: { ...desired[0].metadata, annotations } }, ...desired.slice(1)]);
+  stage.tell({ kind: "object-seen", object: { ...first, data: { at: "edited" } } });
+  stage.tell({ kind: "object-seen", object: { ...second, data: { at: "edited" } } });
+  expect(() => stage.tell({ kind: "sight-regained" })).toThrow(TypeError);
+  const findings = stage.tell({ kind: "heartbeat" });
+  expect(findings.find(({ kind }) => kind === "application").resources).toMatchObject([
+    { name: "settings-1", status: "Modified" },
+  ]);
+  expect(findings.find(({ kind }) => kind === "cluster").verdict.state).toBe("Watching");
+});

@@ -15,18 +15,12 @@ export class Worklist {
   readonly releases = new Set<string>();
   /** What changed objects were before, which tells who wrote the change; `null` for those that are new. */
   readonly earlier = new Map<string, Packed<LiveBody> | null>();
-
-  clear(): void {
-    for (const list of [this.objects, this.trees, this.kinds, this.groups, this.releases, this.earlier]) {
-      if (list.size > 0) list.clear();
-    }
-  }
 }
 
-/** Empties the set, and returns what it held. */
-export function drain<T>(set: Set<T>): readonly T[] {
-  if (set.size === 0) return [];
-  const items = [...set];
-  set.clear();
-  return items;
+/** Takes the items out one at a time, so that a failure on one leaves the rest for the next time. */
+export function* drain<T>(set: Set<T>): Iterable<T> {
+  for (const item of set) {
+    set.delete(item);
+    yield item;
+  }
 }

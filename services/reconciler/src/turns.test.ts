@@ -15,3 +15,18 @@ it("busy clusters take turns with each other, and with the event loop", async ()
   await Promise.all([work("a"), work("b")]);
   expect(order).toEqual(["a", "loop", "a", "b", "a", "b", "b"]);
 });
+
+it("a cluster that is woken keeps the thread for its slice, though others wait", async () => {
+  const turns = new Turns();
+  let waits = 0;
+  async function work() {
+    for (let piece = 0; piece < 2_000; piece++) {
+      const turn = turns.take();
+      if (turn) await turn.then(() => waits++);
+    }
+  }
+  turns.take();
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
+  await Promise.all([work(), work()]);
+  expect(waits).toBeLessThan(1_000);
+});

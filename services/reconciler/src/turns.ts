@@ -11,7 +11,7 @@ export class Turns {
   /** To be awaited before each piece of work. There is no wait while the thread has time to spare. */
   take(): Promise<void> | undefined {
     if (this.#sliceBegan === undefined) this.#beginSlice();
-    else if (this.#waiting.length > 0 || performance.now() - this.#sliceBegan > SLICE_MS) {
+    else if (performance.now() - this.#sliceBegan > SLICE_MS) {
       return new Promise((resolve) => this.#waiting.push(resolve));
     }
     return undefined;

@@ -54,11 +54,9 @@ export class ClusterState {
     return types.filter((type, rank) => rank === 0 || this.#wanted.has(typeKey(type)));
   }
 
-  /** Returns whether it was news. */
-  seen(inventory: Inventory, object: KubeObject): boolean {
-    const isNews = inventory.seen(object);
+  seen(inventory: Inventory, object: KubeObject): void {
+    inventory.seen(object);
     if (this.#isHeard(inventory)) this.#listener.seen?.(object);
-    return isNews;
   }
 
   gone(inventory: Inventory, resource: ResourceRef): void {

@@ -80,11 +80,12 @@ export class Follower {
 
   /** Lists again now. A new schema changes what the server returns, with no event and no new resourceVersion. */
   relist(): void {
+    // One that has ended lists no more, and would never give the sight back.
+    if (this.#attempt === undefined || this.#attempt.signal.aborted) return;
     // A write that is undone between the end of this watch and the list is never seen.
-    if (this.#status === "listed") {
-      this.#host.sight.lose(this.#key, Date.now(), `${this.inventory.type.kind} is being listed again`);
-    }
-    this.#attempt?.close();
+    if (this.#status === "listed")
+      this.#host.sight.suspend(this.#key, `${this.inventory.type.kind} is being listed again`);
+    this.#attempt.close();
   }
 
   /** Runs until the signal is aborted, or in one-pass mode until it has settled. It throws if the cluster is lost. */

@@ -34,22 +34,21 @@ export class Inventory {
     return this.#hashes.size;
   }
 
-  /** Returns whether it was news. */
-  seen(raw: KubeObject): boolean {
+  seen(raw: KubeObject): void {
     const key = keyOf(raw.metadata.namespace, raw.metadata.name);
     if (this.#voice.policy.excludes(raw)) {
       this.gone(refOf(raw));
       this.#hashes.set(key, EXCLUDED);
-      return false;
+      return;
     }
     const object = withoutStatus(raw);
     try {
-      return this.#state(key, object, isStamped(object));
+      this.#state(key, object, isStamped(object));
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       this.#voice.warn(`${describeResource(refOf(raw))} is nested too deeply to compare`);
       const { annotations: _annotations, managedFields: _fields, ...metadata } = object.metadata;
-      return this.#state(key, { ...object, metadata }, true);
+      this.#state(key, { ...object, metadata }, true);
     }
   }
 
@@ -78,10 +77,10 @@ export class Inventory {
     this.#releases = new Releases(this.#voice);
   }
 
-  #state(key: string, object: KubeObject, isBodyless: boolean): boolean {
+  #state(key: string, object: KubeObject, isBodyless: boolean): void {
     const content = isBodyless ? metadataOf(object) : object;
     const hash = fingerprint(content);
-    if (this.#hashes.get(key) === hash) return false;
+    if (this.#hashes.get(key) === hash) return;
     const isRecord = isHelmReleaseRecord(content);
     const redacted = this.#voice.policy.redactor.live(isRecord ? metadataOf(content) : content);
     this.#voice.producer.say({
@@ -91,7 +90,6 @@ export class Inventory {
     });
     this.#hashes.set(key, hash);
     if (isRecord) this.#releases.seen(content);
-    return true;
   }
 
   #refAt(key: string): ResourceRef {

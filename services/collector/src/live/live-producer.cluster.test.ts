@@ -194,6 +194,31 @@ describe.skipIf(!controlPlaneAvailable)("on a real API server", () => {
       await eventually(() => live.inSight);
     });
 
+    it("stays in sight when a CRD is only annotated, or goes from a group that keeps another", async () => {
+      const news = journal.fromNow();
+      for (const kind of ["Bolt", "Nut"]) await plane.request("POST", CRDS, crd(kind, ["v1"]));
+      await hears(news, "kind-listed Bolt.v1", "kind-listed Nut.v1");
+      await plane.request("PATCH", `${CRDS}/nuts.example.com`, { metadata: { annotations: { note: "kept" } } });
+      await plane.request("DELETE", `${CRDS}/bolts.example.com`);
+      const lastSchema = () => news().findLast(({ document }) => document?.group === "example.com").document;
+      await eventually(() => expect(Object.keys(lastSchema().kinds)).not.toContain("Bolt"));
+      await plane.request("POST", "/apis/example.com/v1/nuts", {
+        apiVersion: "example.com/v1",
+        kind: "Nut",
+        metadata: { name: "n" },
+      });
+      await hears(news, "object-seen n");
+      expect(sightIn(news)).toEqual([]);
+      await plane.request("DELETE", `${CRDS}/nuts.example.com`);
+      await eventually(() =>
+        expect(
+          news()
+            .findLast(({ kinds }) => kinds)
+            .kinds.map(({ kind }) => kind),
+        ).not.toContain("Nut"),
+      );
+    });
+
     it("takes many CRDs at once, each after its schema", async () => {
       const news = journal.fromNow();
       const kinds = Array.from({ length: 20 }, (_, at) => `Gadget${at}`);

@@ -1,4 +1,4 @@
-import type { KubeObject, ResourceRef } from "@driftline/model";
+import { type KubeObject, messageOf, type ResourceRef } from "@driftline/model";
 import { decodeHelmRelease } from "@driftline/sources";
 import type { Voice } from "./inventory.ts";
 
@@ -46,7 +46,7 @@ export class Releases {
       producer.say({ kind: "release-seen", namespace, name, objects: redacted });
       this.#stated.set(key, { record: recordName, age, release: { namespace, name } });
     } catch (error) {
-      this.#voice.warn(error instanceof Error ? error.message : String(error));
+      this.#voice.warn(messageOf(error));
       if (current) this.#withdraw(key, current);
     }
   }

@@ -52,6 +52,8 @@ export class Session implements FollowerHost {
   readonly #scope: Scope;
   readonly #schedule: RefreshSchedule;
   readonly #oneAtATime = limiter(1);
+  /** Each CRD's uid and generation, by its name. */
+  readonly #definitions = new Map<string, string>();
   #redefined = new Set<string>();
   #schemaSync: Promise<void> = Promise.resolve();
   #beganReady = false;
@@ -97,13 +99,14 @@ export class Session implements FollowerHost {
   }
 
   seen(inventory: Inventory, object: KubeObject): void {
-    const isNews = this.state.seen(inventory, object);
+    this.state.seen(inventory, object);
     if (!DEFINING_KINDS.has(object.kind)) return;
     const defined = kindDefinedBy(object);
+    const isRedefined = defined !== undefined && this.#changesDefinition(object);
     const isKnown = defined === undefined || this.state.catalog.find(defined) !== undefined;
     if (isKnown && this.followers.of(inventory.type)?.status !== "listed") return;
     // The server is about to close the kind's watches, at a version from which no watch can go on.
-    if (defined && isKnown && isNews) this.#redefined.add(kindKey(defined));
+    if (isRedefined && isKnown) this.#redefined.add(kindKey(defined));
     this.rediscover();
   }
 
@@ -128,6 +131,13 @@ export class Session implements FollowerHost {
   /** For when there are other namespaces to try. */
   retryRefused(): void {
     for (const follower of this.followers.all()) if (follower.isRestricted) follower.relist();
+  }
+
+  /** A CRD's generation counts the changes to its spec, and the start of its deletion. */
+  #changesDefinition({ metadata: { name, uid, generation, deletionTimestamp } }: KubeObject): boolean {
+    const [before, now] = [this.#definitions.get(name), `${uid} ${generation}`];
+    this.#definitions.set(name, now);
+    return before !== now && !deletionTimestamp;
   }
 
   async #stateAll(insistsOnReady: boolean): Promise<void> {

@@ -44,6 +44,12 @@ export class Sight {
     if (this.#reason === undefined) this.#sayLost(since, reason);
   }
 
+  /** As `lose`, where nothing has failed: while the cluster is not yet in sight, there is nothing to tell. */
+  suspend(kind: string, reason: string): void {
+    if (this.clear) this.lose(kind, Date.now(), reason);
+    else this.#causes.add(kind);
+  }
+
   regain(kind: string): void {
     if (!this.#causes.delete(kind) || this.#causes.size > 0) return;
     this.#producer.say({ kind: this.#isEpochOpen ? "epoch-complete" : "sight-regained" });
