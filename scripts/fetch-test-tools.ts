@@ -1,4 +1,5 @@
-import { ensureNats, ensurePostgres, errorText } from "@driftline/servers";
+import { messageOf } from "@driftline/model";
+import { ensureNats, ensurePostgres } from "@driftline/servers";
 import { fetchTools } from "@driftline/testkit";
 
 const onProgress = (message: string): void => console.error(message);
@@ -17,6 +18,6 @@ try {
     if (process.env.CI === "true") process.exitCode = 1;
   }
 } catch (error) {
-  console.error(errorText(error));
+  console.error(messageOf(error));
   process.exitCode = 1;
 }

@@ -10,5 +10,5 @@ export { freePort, listenProblem } from "./ports.ts";
 export { ensurePostgres, findPostgres } from "./postgres-program.ts";
 export { preparePostgres } from "./postgres-server.ts";
 export { cacheFolder, findExecutable, pathFolders } from "./search-path.ts";
-export { errorCode, errorText, SetupError } from "./setup-error.ts";
+export { errorCode, SetupError } from "./setup-error.ts";
 export { launch, type ServerSpec, type SupervisedServer, supervise } from "./supervisor.ts";

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { messageOf } from "@driftline/model";
 import { runChild } from "./child.ts";
 import { withLock } from "./folder-lock.ts";
-import { errorText, SetupError } from "./setup-error.ts";
+import { SetupError } from "./setup-error.ts";
 
 /** One way to put programs in a folder without root. */
 export interface Installer {
@@ -44,7 +45,7 @@ export async function install(
         return await writeFile(join(folder, COMPLETE), "");
       } catch (error) {
         signal?.throwIfAborted();
-        failures.push(`Fetching it from ${installer.origin} failed: ${errorText(error)}`);
+        failures.push(`Fetching it from ${installer.origin} failed: ${messageOf(error)}`);
       }
     }
     throw new SetupError(failures.join("\n"));

@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import { messageOf } from "@driftline/model";
 import { fromApt } from "./apt.ts";
 import { installCommand } from "./install-advice.ts";
 import { type InstallOptions, install, isInstalled } from "./installer.ts";
 import { cacheFolder, findExecutable, HOMEBREW_PREFIXES, pathFolders } from "./search-path.ts";
-import { errorText, SetupError } from "./setup-error.ts";
+import { SetupError } from "./setup-error.ts";
 
 const cached = (): string => join(cacheFolder(), "nats-server");
 
@@ -22,7 +23,7 @@ export async function ensureNats(options: InstallOptions = {}): Promise<string> 
   if (findNats() === undefined) {
     await install(cached(), [fromApt({ names: ["nats-server"] })], options).catch((error: unknown) => {
       options.signal?.throwIfAborted();
-      cause = errorText(error);
+      cause = messageOf(error);
     });
   }
   const found = findNats();

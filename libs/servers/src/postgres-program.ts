@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { messageOf } from "@driftline/model";
 import { fromApt, unpackedLibraries } from "./apt.ts";
 import { type Account, runChild } from "./child.ts";
 import { fromCondaForge } from "./conda.ts";
@@ -13,7 +14,7 @@ import {
   pathFolders,
   subfolders,
 } from "./search-path.ts";
-import { errorText, SetupError } from "./setup-error.ts";
+import { SetupError } from "./setup-error.ts";
 
 export interface PostgresProgram {
   /** Holds `postgres` and `initdb`. */
@@ -54,7 +55,7 @@ export async function ensurePostgres(major?: number, options: InstallOptions = {
   let cause = "";
   await install(join(cacheFor(await postgresAccount()), name), installers, options).catch((error: unknown) => {
     options.signal?.throwIfAborted();
-    cause = errorText(error);
+    cause = messageOf(error);
   });
   const fetched = await findPostgres(major);
   if (fetched) return fetched;

@@ -1,8 +1,9 @@
 import { rm } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@driftline/model";
 import { type Child, type Command, startChild } from "./child.ts";
 import { recordProcess } from "./orphans.ts";
-import { errorText, SetupError } from "./setup-error.ts";
+import { SetupError } from "./setup-error.ts";
 
 /** How to run one server. */
 export interface ServerSpec {
@@ -80,7 +81,7 @@ export async function supervise(spec: ServerSpec, options: SupervisorOptions = {
         child = await launch(spec, { ...options, signal });
         trouble = undefined;
       } catch (error) {
-        trouble = errorText(error);
+        trouble = messageOf(error);
       }
       pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS);
     }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { messageOf } from "@driftline/model";
 import {
   cacheFolder,
-  errorText,
   findExecutable,
   findNats,
   fromApt,
@@ -78,7 +78,7 @@ export async function fetchTools(): Promise<string[]> {
     const missing = programs.filter((one) => !hasProgram(one));
     if (missing.length === 0) continue;
     await install(rootOf(name), [installer()], { onProgress }).catch((error: unknown) => {
-      problems.push(`${missing.join(", ")}: ${errorText(error)}`);
+      problems.push(`${missing.join(", ")}: ${messageOf(error)}`);
     });
   }
   return problems;

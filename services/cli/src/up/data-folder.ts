@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { chmod, mkdir, open, readdir, readFile, rename, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { errorCode, errorText, SetupError, tryLock } from "@driftline/servers";
+import { messageOf } from "@driftline/model";
+import { errorCode, SetupError, tryLock } from "@driftline/servers";
 
 /** A data folder that this process alone is using. */
 export interface DataFolder {
@@ -56,7 +57,7 @@ export async function openDataFolder(given: string, demo: boolean): Promise<Data
     }
   } catch (error) {
     if (errorCode(error) === undefined) throw error;
-    throw new SetupError(`Can't use ${path} as the data folder (${errorText(error)}). Choose another with --data-dir.`);
+    throw new SetupError(`Can't use ${path} as the data folder (${messageOf(error)}). Choose another with --data-dir.`);
   }
 }
 
