@@ -77,6 +77,10 @@ export function expectDrift(subject: Subject, { desired, live }: Deployed, edit:
   const holds = (at: Path): boolean => !isWithin(at, path) || !isScalar(valueAt(desired, at)) || !changedAt(at);
   const wasPutBack = kind === "remove" && typeof path.at(-1) === "string" && pathsIn(desired).every(holds);
   const tookEffect = !isAggregated && !wasPutBack && changedAt(path) && !jsonEqual(content(live), content(edited));
+  // Of a struct whose fields are all behind feature gates, the server may keep only its defaults.
+  const sent = pathsIn(edit.value).filter((at) => isScalar(valueAt(edit.value, at)));
+  const wasGated =
+    kind === "add" && sent.every((at) => valueAt(edit.value, at) && valueAt(edited, [...path, ...at]) === undefined);
   // Some edits change another declared value, as a Service's new type does.
   const isSideEffect = ({ pointer }: Difference): boolean => {
     const at = parsePointer(pointer) ?? [];
@@ -87,7 +91,7 @@ export function expectDrift(subject: Subject, { desired, live }: Deployed, edit:
     const strays = differences.filter((one) => !(tookEffect && found.includes(one)) && !isSideEffect(one));
     const unnamed = kind !== "remove" && found.length > 0 && !found.some(({ manager }) => manager === PERSON);
     return [
-      ...(tookEffect && found.length === 0 ? [`${label}: missed ${kind} of ${path.join(".")}`] : []),
+      ...(tookEffect && !wasGated && found.length === 0 ? [`${label}: missed ${kind} of ${path.join(".")}`] : []),
       ...(unnamed && valueAt(edited, path) ? [`${label}: no author for ${kind} of ${path.join(".")}`] : []),
       ...strays.map((one) => `${label}: false alarm, ${one.change} ${one.path}, after ${kind} of ${path.join(".")}`),
     ];

@@ -255,6 +255,14 @@ test("null in a list of structs is stored as a struct of zeros", () => {
   expect(drifts(judge(pod({}, { hostAliases: [null] }), pod({}, { hostAliases: [{ ip: "" }] })))).toEqual([]);
 });
 
+test("a zero that is also the default may be left out, as an old server does", () => {
+  expect(drifts(judge(pod({}, { hostAliases: [{ ip: "" }] }), pod({}, { hostAliases: [{}] })))).toEqual([]);
+  const unowned = pod({}, { securityContext: { runAsGroup: 1 } });
+  expect(drifts(judge(pod({}, { securityContext: { runAsGroup: 1, runAsUser: 0 } }), unowned))).toEqual([
+    "removed /spec/securityContext/runAsUser",
+  ]);
+});
+
 test("null in a list of structs gets the struct's defaults, and keeps its place among others", () => {
   const policy = (egress) => object("networking.k8s.io/v1", "NetworkPolicy", { spec: { egress } });
   const stored = policy([{ ports: [{ protocol: "TCP" }] }]);

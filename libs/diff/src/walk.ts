@@ -36,6 +36,7 @@ export class Walk {
     } else if (isJsonObject(desired) && isJsonObject(live)) this.#descend(place);
     else if (isNullForZero(place)) this.#conclude(place, RESPELLED);
     else if (saysNothing(place, "desired")) this.#visitUndeclared(place);
+    else if (live === undefined && isZero(desired) && desired === place.field.default) this.#conclude(place, VOID);
     else if (!isPresent(place, "live")) this.#visitOneSided(place, judgeRemoved);
     else if (isJsonArray(desired) && isJsonArray(live)) this.#descend(place);
     else if (this.#agrees(place)) this.#conclude(place, RESPELLED);
