@@ -1,8 +1,8 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { parseJson, stringifyJson } from "@driftline/model";
 
-/** Compressing takes about as long as judging, however short the text, and pays only on what is long. */
-const PLAIN_UP_TO = 4096;
+/** Compressing costs time however short the text, and pays only on what is long. */
+const PLAIN_UP_TO = 1024;
 /** Nor does it pay in a small fleet or a single pass, so a process packs this many characters before it begins. */
 let plainAllowance = 24 * 2 ** 20;
 const DEFLATED = "\0";
