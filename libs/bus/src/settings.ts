@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
+import { hostOf } from "@driftline/model";
 import { type ConnectionOptions, credsAuthenticator } from "nats";
 
 export interface NatsSettings {
@@ -39,7 +40,7 @@ export function connectionOptions({ url, credentialsFile, tls }: NatsSettings): 
 
 /** The client checks the certificate of a server that is named by its address as if it were `localhost`. */
 function checkingAddresses(servers: readonly URL[]): object {
-  const hosts = servers.map(({ hostname }) => hostname.replace(/^\[|\]$/g, ""));
+  const hosts = servers.map(hostOf);
   const meant = hosts.filter((host) => isIP(host) || host === "localhost");
   return {
     checkServerIdentity(name: string, certificate: PeerCertificate): Error | undefined {

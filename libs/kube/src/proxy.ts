@@ -1,10 +1,11 @@
 import { BlockList, isIP } from "node:net";
+import { hostOf } from "@driftline/model";
 
 /** The proxy that `HTTPS_PROXY` and `NO_PROXY` give for a server, by Go's rules, which kubectl follows. */
 export function proxyFromEnvironment(server: URL, env: NodeJS.ProcessEnv): string | undefined {
   const proxy = server.protocol === "https:" ? env.HTTPS_PROXY || env.https_proxy : env.HTTP_PROXY || env.http_proxy;
   if (!proxy) return undefined;
-  const host = server.hostname.replace(/^\[|\]$/g, "");
+  const host = hostOf(server);
   const port = server.port || (server.protocol === "https:" ? "443" : "80");
   const exempt = `localhost,127.0.0.0/8,::1,${env.NO_PROXY || env.no_proxy || ""}`.toLowerCase().split(",");
   if (exempt.some((entry) => covers(entry.trim(), host, port))) return undefined;

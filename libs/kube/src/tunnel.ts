@@ -4,7 +4,7 @@ import https from "node:https";
 import { isIP, isIPv6 } from "node:net";
 import type { Duplex } from "node:stream";
 import tls from "node:tls";
-import { messageOf } from "@driftline/model";
+import { hostOf, messageOf } from "@driftline/model";
 
 type Connected = (error: Error | null, socket: Duplex) => void;
 
@@ -20,7 +20,7 @@ export class TunnelAgent extends https.Agent {
   /** As with kubectl, the cluster's `authority` may vouch for an HTTPS proxy too. */
   constructor(proxy: URL, authority: tls.SecureContextOptions["ca"], options: https.AgentOptions) {
     super(options);
-    const host = proxy.hostname.replace(/^\[|\]$/g, "");
+    const host = hostOf(proxy);
     const port = Number(proxy.port) || undefined;
     const login = `${decodeURIComponent(proxy.username)}:${decodeURIComponent(proxy.password)}`;
     this.#proxy = proxy;

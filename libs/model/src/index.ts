@@ -6,6 +6,7 @@ export * from "./error-text.ts";
 export * from "./event.ts";
 export * from "./evidence.ts";
 export * from "./finding.ts";
+export * from "./host.ts";
 export * from "./json.ts";
 export * from "./json-text.ts";
 export * from "./object.ts";

@@ -1,4 +1,4 @@
-import { type AccessConfig, getOwn } from "@driftline/model";
+import { type AccessConfig, getOwn, hostOf } from "@driftline/model";
 import { describeError, type Logger } from "@driftline/service";
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
 import * as z from "zod";
@@ -96,8 +96,7 @@ async function keysUrl({ issuer, jwksUrl }: OidcConfig): Promise<URL> {
 
 function trustworthy(text: string): URL {
   const url = new URL(text);
-  if (url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url.hostname.replace(/^\[|\]$/g, ""))))
-    return url;
+  if (url.protocol === "https:" || (url.protocol === "http:" && isLoopback(hostOf(url)))) return url;
   throw new Error(`keys must come over https, and ${url.origin} is not`);
 }
 
