@@ -208,7 +208,9 @@ export class Session implements FollowerHost {
       await this.#schemaSync;
       for (const [follower, before] of signatures) {
         const { type } = follower.inventory;
-        if (redefined.has(kindKey(type)) || (before && before !== schemas.signatureOf(type))) follower.relist();
+        // A kind that has left its document is about to leave discovery, and has nothing new to list.
+        const now = schemas.signatureOf(type);
+        if (redefined.has(kindKey(type)) || (before && now && before !== now)) follower.relist();
       }
     });
   }
