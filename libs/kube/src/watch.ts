@@ -35,10 +35,13 @@ export class WatchLost extends Error {
   override readonly name = "WatchLost";
   /** Every change up to this time was delivered. */
   readonly since: number;
+  /** Whether it was the first request that failed, before any event. */
+  readonly isAtStart: boolean;
 
-  constructor(cause: Error, since: number) {
+  constructor(cause: Error, since: number, isAtStart: boolean) {
     super(cause.message, { cause });
     this.since = since;
+    this.isAtStart = isAtStart;
   }
 }
 
@@ -60,8 +63,9 @@ export async function watch(
 ): Promise<never> {
   const { signal, timing = DEFAULT_TIMING } = watcher;
   const position: Position = { version: from, heardAt: Date.now(), sieve: new StatusSieve() };
+  let isFirst = true;
   try {
-    for (;;) {
+    for (; ; isFirst = false) {
       const { version } = position;
       const began = Date.now();
       await watchOnce(client, collection, position, watcher, timing);
@@ -76,7 +80,7 @@ export async function watch(
     }
   } catch (error) {
     signal.throwIfAborted();
-    throw isClientError(error) ? new WatchLost(error, position.heardAt) : error;
+    throw isClientError(error) ? new WatchLost(error, position.heardAt, isFirst && position.version === from) : error;
   }
 }
 
@@ -105,8 +109,8 @@ async function watchOnce(
   await readLines(response, {
     signal: watcher.signal,
     take(lines) {
-      position.heardAt = Date.now();
       for (const line of lines) deliver(line, collection, position, watcher);
+      position.heardAt = Date.now();
       return watcher.pace?.();
     },
   }).finally(() => clearTimeout(overrun));

@@ -94,6 +94,7 @@ export class Follower {
     while (!signal.aborted && (this.#host.follows || this.#status === "new")) {
       const attempt = new Scope(signal);
       this.#attempt = attempt;
+      const isFirst = this.#status === "new";
       let watchedFrom = Number.POSITIVE_INFINITY;
       try {
         const listing = await this.#host.listSlot(() => this.#list(attempt.signal));
@@ -105,6 +106,9 @@ export class Follower {
         if (Date.now() - watchedFrom > STEADY_MS) {
           this.#failures = 0;
           backoff.reset();
+        } else if (isFirst && this.#isFalseStart(error)) {
+          this.#failures++;
+          continue;
         }
         if (await this.#failed(error, signal)) {
           this.#attempt = new Scope(signal);
@@ -172,6 +176,15 @@ export class Follower {
     do await sleep(RIGHTS_RECHECK_MS, signal);
     while (!signal.aborted && !(await mayListMore(this.#host.client, listing, signal)));
     if (!signal.aborted) this.relist();
+  }
+
+  /**
+   * The server makes a new kind's cache at the first list, and may start it past that list's version. If the list was
+   * empty, to list again is the same as to have discovered the kind a moment later, so it is no gap.
+   */
+  #isFalseStart(error: unknown): boolean {
+    const isRefused = error instanceof WatchLost && error.isAtStart && hasStatus(error.cause, 410);
+    return isRefused && this.#failures === 0 && this.inventory.size === 0;
   }
 
   /** Returns whether to wait before the next try. */

@@ -137,7 +137,7 @@ export class Session implements FollowerHost {
   #changesDefinition({ metadata: { name, uid, generation, deletionTimestamp } }: KubeObject): boolean {
     const [before, now] = [this.#definitions.get(name), `${uid} ${generation}`];
     this.#definitions.set(name, now);
-    return before !== now && !deletionTimestamp;
+    return before !== undefined && before !== now && !deletionTimestamp;
   }
 
   async #stateAll(insistsOnReady: boolean): Promise<void> {

@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { defaultConfig } from "@driftline/config";
+import { eventually, tempDir } from "@driftline/testkit";
+import { expect, it, onTestFinished } from "vitest";
+import { ClusterResolver } from "../clusters.ts";
+import { Policy } from "../policy.ts";
+import { monotonicClock, Producer } from "../producer.ts";
+import { Journal, outline } from "../testing/journal.ts";
+import { LiveProducer } from "./live-producer.ts";
+
+// A scripted server, since a real one refuses a first watch only now and then.
+
+const EXPIRED = `${JSON.stringify({ type: "ERROR", object: { kind: "Status", code: 410, message: "too old" } })}\n`;
+
+async function followConfigMaps(items) {
+  const watches = [];
+  const answers = {
+    "/version": { gitVersion: "v1.34.0" },
+    "/api": { versions: ["v1"] },
+    "/api/v1": { resources: [{ name: "configmaps", kind: "ConfigMap", namespaced: true, verbs: ["list", "watch"] }] },
+    "/api/v1/configmaps": { metadata: { resourceVersion: "5" }, items },
+  };
+  const server = createServer((request, response) => {
+    const { pathname, searchParams } = new URL(request.url, "http://test");
+    if (!searchParams.has("watch")) return response.end(JSON.stringify(answers[pathname] ?? {}));
+    response.flushHeaders();
+    watches.push(response);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const kubeconfig = join(tempDir(), "config");
+  const clusters = [{ name: "c", cluster: { server: `http://127.0.0.1:${server.address().port}` } }];
+  const contexts = [{ name: "c", context: { cluster: "c" } }];
+  writeFileSync(kubeconfig, JSON.stringify({ clusters, contexts, "current-context": "c" }));
+
+  const [journal, stopping] = [new Journal(), new AbortController()];
+  const [cluster] = await new ClusterResolver({ kubeconfig }).resolve(defaultConfig());
+  const live = new LiveProducer({
+    cluster,
+    policy: new Policy(cluster.name, {}, "key", 0),
+    producer: new Producer(journal.sinkFor(cluster.name, "live"), monotonicClock()),
+    ...{ listener: {}, follows: true, warn: () => {} },
+  });
+  const running = live.run(stopping.signal);
+  onTestFinished(async () => {
+    stopping.abort();
+    await running;
+    live.close();
+    server.close().closeAllConnections();
+  });
+  await eventually(() => live.inSight && watches.length === 1);
+  const news = journal.fromNow();
+  return async function expireWatch() {
+    const count = watches.length;
+    watches.at(-1).end(EXPIRED);
+    await eventually(() => watches.length > count && live.inSight);
+    return outline(news());
+  };
+}
+
+it("lists an empty kind again with no gap when its first watch is refused, but only once", async () => {
+  const expireWatch = await followConfigMaps([]);
+  expect(await expireWatch()).toEqual([]);
+  expect(await expireWatch()).toEqual(["sight-lost", "sight-regained"]);
+});
+
+it("records a gap when the first watch of a kind that has objects is refused", async () => {
+  const expireWatch = await followConfigMaps([{ metadata: { name: "a", namespace: "default" } }]);
+  expect(await expireWatch()).toEqual(["sight-lost", "sight-regained"]);
+});
