@@ -8,6 +8,7 @@ import { type BuiltFile, publish } from "./build-output.ts";
 import { ROOT } from "./checkout.js";
 import { licenseNotices } from "./license-notices.ts";
 import { quickenSpreads } from "./quicken-spreads.ts";
+import { trimClientNode } from "./trim-client-node.ts";
 
 const DIST = join(ROOT, "dist");
 const { values: flags } = parseArgs({ options: { "no-page": { type: "boolean" }, clean: { type: "boolean" } } });
@@ -32,6 +33,7 @@ async function bundleCommand(): Promise<BuiltFile[]> {
     banner: {
       js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
     },
+    plugins: [trimClientNode],
     logLevel: "warning",
   });
   const notices = await licenseNotices(Object.keys(metafile.inputs).map((input) => join(ROOT, input)));

@@ -33,19 +33,19 @@ create table entries (
   snapshot text collate "C",
   body text not null
 );
-do $$ begin
-  alter table entries alter body set compression lz4;  -- several times as fast as the default
-exception when feature_not_supported then null;
-end $$;
 create index entries_by_subject on entries (subject, at, id);
 create index entries_by_snapshot on entries (snapshot) where snapshot is not null;
 
 create table snapshots (
   hash text collate "C" primary key,
   size integer not null,
-  deflated bytea not null
+  body text not null
 );
-alter table snapshots alter deflated set storage external;
+do $$ begin
+  alter table entries alter body set compression lz4;  -- several times as fast as the default
+  alter table snapshots alter body set compression lz4;
+exception when feature_not_supported then null;
+end $$;
 
 -- Writes that the audit log told of, kept for a day while they may yet be joined to a change.
 create table audited_writes (

@@ -2,7 +2,7 @@ import { script } from "./script.ts";
 
 /**
  * Stores what a batch of findings comes to, in one round trip and one transaction. Each argument is a JSON list of
- * rows, or null. The bodies of entries and events come apart, one a line, so that they are neither escaped nor parsed.
+ * rows, or null. Bodies come apart, one a line, so that they are neither escaped nor parsed.
  * It returns the id of the last event that it added.
  *
  * Advisory lock (1685219686, 1) keeps writers apart from pruning and rebuilding. Lock 2 is held from the numbering of
@@ -12,7 +12,7 @@ export const writeFunction = script(`
 create function driftline_write(
   _marks json, _snapshots json, _entries json, _audited_writes json, _heads json, _applications json, _gaps json,
   _changes json, _replaced_episodes json, _episodes json, _attributions json, _events json,
-  _entry_bodies text, _event_bodies text
+  _snapshot_bodies text, _entry_bodies text, _event_bodies text
 ) returns bigint language plpgsql
 -- Plans are made once, perhaps while the tables are empty, and must suit large ones.
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off
@@ -40,8 +40,8 @@ begin
 
   if _snapshots is not null then
     insert into snapshots
-    select hash, size, decode(deflated, 'base64')
-    from json_to_recordset(_snapshots) as s(hash text, size integer, deflated text)
+    select hash, octet_length(line), line
+    from rows from (json_to_recordset(_snapshots) as (hash text), string_to_table(_snapshot_bodies, chr(10))) as s(hash, line)
     on conflict do nothing;
   end if;
 

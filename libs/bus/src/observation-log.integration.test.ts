@@ -171,7 +171,7 @@ describe.concurrent.each(SERVERS)("the observation log on NATS $name", ({ progra
     const { send, relists } = write(test, await (await startRig(test, { program })).ready());
     await send(began, complete, seen("x".repeat(1 << 20)));
     expect(relists).toEqual([]);
-    await send(seen("x".repeat(32 << 20)));
+    await send(seen("x".repeat(48 << 20)));
     expect(relists).toEqual(["log-large"]);
   });
 

@@ -1,8 +1,9 @@
 import { type GroupVersionKind, type Observation, type ObservationSink, stringifyJson } from "@driftline/model";
-import { describeError, Traffic, Wakeup } from "@driftline/service";
+import { describeError, Wakeup } from "@driftline/service";
 import type { Bus } from "./bus.ts";
 import { askReconciler, onProducerRequest } from "./control.ts";
 import { BATCH_CHARACTERS, encodeFrames, epochAfter, type Mark } from "./frame.ts";
+import { GatherTime } from "./gather-time.ts";
 import { subjects, tokenOf } from "./subjects.ts";
 
 export type RelistCause = "requested" | "log-lost" | "log-large";
@@ -22,11 +23,9 @@ interface Batch extends Mark {
 }
 
 const ROOM_CHARACTERS = 4 * BATCH_CHARACTERS;
-/** A log is restated once it has grown by this many times its full statement, which bounds both it and a replay. */
+/** A log is restated once it has grown by this many times its full statement, or up to half as much again, which bounds both it and a replay. */
 const GROWTH_FACTOR = 3;
 const MIN_GROWTH_CHARACTERS = 32 * 1024 * 1024;
-/** Each message costs every service after it more than a change does, so under load changes gather for this long. */
-const GATHER_MS = 200;
 
 /**
  * One producer's end of a cluster's observation log. Emitting `epoch-began`, which must come first, starts an epoch.
@@ -39,10 +38,10 @@ export class ObservationWriter implements ObservationSink {
   readonly #closing = new AbortController();
   readonly #stopListening: () => void;
   readonly #waiting: Batch[] = [];
-  readonly #traffic = new Traffic();
+  readonly #gatherTime: GatherTime;
   /** Set while the next batch is left to gather. */
   #gathering: Wakeup | undefined;
-  #mayGather = false;
+  #gatherMs = 0;
   #awaitingRoom: (() => void)[] = [];
   #sending: Promise<void> | undefined;
   #unsentCharacters = 0;
@@ -59,6 +58,7 @@ export class ObservationWriter implements ObservationSink {
     const { cluster, producer } = options;
     this.#bus = bus;
     this.#options = options;
+    this.#gatherTime = new GatherTime(bus.observationTraffic);
     this.#subject = subjects.observations(tokenOf(cluster), tokenOf(producer));
     this.#stopListening = onProducerRequest(bus, cluster, producer, (request) => {
       if (request.kind === "want-versions") options.onWantVersions?.(request.types);
@@ -82,12 +82,13 @@ export class ObservationWriter implements ObservationSink {
     this.#epochCharacters += text.length;
     if (observation.kind === "epoch-complete") {
       const growth = Math.max(GROWTH_FACTOR * this.#epochCharacters, MIN_GROWTH_CHARACTERS);
-      this.#restateAtCharacters = this.#epochCharacters + growth;
+      // Clusters that began together and change alike must not all be restated at once.
+      this.#restateAtCharacters = this.#epochCharacters + growth * (1 + Math.random() / 2);
     }
     const isChange = observation.kind === "object-seen" || observation.kind === "object-gone";
-    if (isChange) this.#traffic.count(1, performance.now());
+    if (isChange) this.#gatherTime.noteChange(performance.now());
     if (!isChange || batch.characters >= BATCH_CHARACTERS) this.#hurry();
-    else if (batch.items.length === 1) this.#mayGather = this.#traffic.busy;
+    else if (batch.items.length === 1) this.#gatherMs = this.#gatherTime.forMessage(performance.now());
     this.#sending ??= this.#send();
   }
 
@@ -139,15 +140,15 @@ export class ObservationWriter implements ObservationSink {
   }
 
   #hurry(): void {
-    this.#mayGather = false;
+    this.#gatherMs = 0;
     this.#gathering?.notify();
   }
 
   /** Being awaited, it also lets the caller finish its turn, so that what it emits in one go travels together. */
   async #gather(): Promise<void> {
-    if (!this.#mayGather || this.#waiting.length !== 1) return;
+    if (this.#gatherMs === 0 || this.#waiting.length !== 1) return;
     this.#gathering = new Wakeup();
-    await this.#gathering.wait(GATHER_MS);
+    await this.#gathering.wait(this.#gatherMs);
     this.#gathering = undefined;
   }
 

@@ -1,5 +1,5 @@
 import type { Json, Path } from "@driftline/model";
-import { z } from "zod";
+import * as z from "zod";
 import type { Fault } from "./config-error.ts";
 import { type ConfigFile, fileSchema } from "./file-schema.ts";
 import { suggest } from "./suggest.ts";

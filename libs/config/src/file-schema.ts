@@ -1,5 +1,5 @@
 import { DISCOVERY_TOOLS, type JsonObject } from "@driftline/model";
-import { z } from "zod";
+import * as z from "zod";
 import { applicationRulesSchema, rulesSchema } from "./rules-schema.ts";
 import { duration, httpUrl, name, section, text } from "./value-schemas.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { fileSchema } from "./file-schema.ts";
 
 /** What editors check `driftline.yaml` against. Draft 7 is the one that they all read. */

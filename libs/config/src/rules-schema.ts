@@ -1,5 +1,5 @@
 import { labelSelectorProblem, pointerProblem, regexProblem } from "@driftline/rules";
-import { z } from "zod";
+import * as z from "zod";
 import { checked, deadline, globs, section, text } from "./value-schemas.ts";
 
 const regex = checked(regexProblem).describe("A regular expression in Go's syntax. It is not anchored.");

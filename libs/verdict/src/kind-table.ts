@@ -9,9 +9,12 @@ import {
   type SchemaDocument,
   type ServedKind,
 } from "@driftline/model";
+import { sharedSchema } from "./shared-schemas.ts";
 
 type Discovery = Extract<LiveFact, { kind: "kinds-discovered" }>;
 type Listing = Extract<LiveFact, { kind: "kind-listed" | "kind-unreadable" }>;
+/** By `kindKey`, and then by version. */
+type Listings = Map<string, Map<string, Listing>>;
 
 /** What can be known of whether an object exists. */
 export type Coverage =
@@ -25,7 +28,9 @@ export class KindTable {
   #all: readonly ServedKind[] = [];
   #served = new Map<string, ServedKind>();
   #failedGroups = new Map<string, string>();
-  readonly #listings = new Map<string, Map<string, Listing>>();
+  #listings: Listings = new Map();
+  /** Those of the last epoch, until the present one is complete. Verdicts still rest on them. */
+  #formerListings: Listings | undefined;
   readonly #schemas = new Map<string, SchemaDocument>();
   #problems: readonly string[] | undefined;
 
@@ -70,20 +75,32 @@ export class KindTable {
   setSchema(document: SchemaDocument): boolean {
     const key = joinApiVersion(document.group, document.version);
     const previous = this.#schemas.get(key);
-    this.#schemas.set(key, document);
-    return !previous || !jsonEqual(previous.types, document.types) || !jsonEqual(previous.kinds, document.kinds);
+    this.#schemas.set(key, sharedSchema(document));
+    return this.#schemas.get(key) !== previous;
   }
 
-  setListing(listing: Listing): void {
+  /** Returns whether it may be news. */
+  setListing(listing: Listing): boolean {
     const key = kindKey(listing.type);
+    const former = this.#formerListings?.get(key)?.get(listing.type.version);
     this.#listings.set(key, (this.#listings.get(key) ?? new Map()).set(listing.type.version, listing));
     this.#problems = undefined;
+    return !jsonEqual({ ...former, at: undefined }, { ...listing, at: undefined });
   }
 
   /** A new epoch reads everything again, and may not read all that the last one did. */
   forgetListings(): void {
-    this.#listings.clear();
+    this.#formerListings ??= this.#listings;
+    this.#listings = new Map();
     this.#problems = undefined;
+  }
+
+  /** Returns the `kindKey`s that the epoch has not listed at some version at which the last one did. */
+  completeListings(): string[] {
+    const former = [...(this.#formerListings ?? [])];
+    this.#formerListings = undefined;
+    const isListed = (key: string) => (version: string) => this.#listings.get(key)?.has(version);
+    return former.filter(([key, versions]) => ![...versions.keys()].every(isListed(key))).map(([key]) => key);
   }
 
   /** The version at which to compare: the one that the source names, or the preferred one if that is not served. */

@@ -59,6 +59,7 @@ export class LiveIndex {
   }
 
   autoscalerOf(workload: ResourceRef): ResourceRef | undefined {
+    if (this.#scaleTargets.size === 0) return undefined;
     const [first] = scaleTargetKeys(workload)
       .flatMap((target) => this.#autoscalers.get(target))
       .sort();

@@ -21,6 +21,9 @@ export class LiveState {
   /** Until then, an object that is seen for the first time need not be new. */
   #listedOnce = false;
 
+  readonly #preferredVersion = (key: string): string | undefined =>
+    this.kinds.served(parseResourceKey(key))?.versions[0];
+
   constructor(work: Worklist, jq: Jq) {
     this.#work = work;
     this.index = new LiveIndex(jq);
@@ -28,7 +31,7 @@ export class LiveState {
 
   /** The object at its preferred version. */
   body(key: string): LiveBody | undefined {
-    return this.store.any(key, this.kinds.served(parseResourceKey(key))?.versions[0]);
+    return this.store.any(key, this.#preferredVersion);
   }
 
   apply(fact: ContentFact, epoch: number): void {
@@ -47,8 +50,7 @@ export class LiveState {
         break;
       case "kind-listed":
       case "kind-unreadable":
-        this.kinds.setListing(fact);
-        this.#work.kinds.add(kindKey(fact.type));
+        if (this.kinds.setListing(fact)) this.#work.kinds.add(kindKey(fact.type));
         break;
       case "release-seen":
         this.releases.put(fact.namespace, fact.name, fact.objects, epoch);
@@ -65,6 +67,7 @@ export class LiveState {
   /** Drops what the epoch that has just completed did not state. */
   sweep(epoch: number): void {
     this.#listedOnce = true;
+    for (const kind of this.kinds.completeListings()) this.#work.kinds.add(kind);
     for (const key of this.store.keys()) this.#remove(key, (held) => held.epoch < epoch);
     for (const id of this.releases.olderThan(epoch)) this.#removeRelease(id);
   }

@@ -51,8 +51,10 @@ export class LiveStore {
   }
 
   /** At the preferred version, or at whichever is there. */
-  any(key: string, preferred = ""): LiveBody | undefined {
-    return this.#open(this.packed(key, preferred) ?? this.#objects.get(key)?.[0]?.body);
+  any(key: string, preferredOf: (key: string) => string | undefined): LiveBody | undefined {
+    const stored = this.#objects.get(key) ?? [];
+    const preferred = stored.length > 1 ? this.packed(key, preferredOf(key) ?? "") : undefined;
+    return this.#open(preferred ?? stored[0]?.body);
   }
 
   #open(packed: Packed<LiveBody> | undefined): LiveBody | undefined {

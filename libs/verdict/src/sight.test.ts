@@ -1,5 +1,6 @@
 import { refOf } from "@driftline/model";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { Assessor } from "./assessor.ts";
 import { byArgo, DEFINER, KINDS, object, SHOP, START, Stage, writtenBy } from "./stage.fixture.ts";
 
 const settings = object("ConfigMap", "settings", { data: { region: "north" } });
@@ -185,4 +186,18 @@ test("an object made while watching has appeared; one in the first list has not"
 test("the rollout counter makes no new snapshot", () => {
   const counted = { metadata: { annotations: { "deployment.kubernetes.io/revision": "2" } } };
   expect(kinds(inSync().see(writtenBy("kube-controller-manager", byArgo(settings), counted)))).not.toContain("object");
+});
+
+test("a new epoch judges only what it finds changed", () => {
+  const names = Array.from({ length: 50 }, (_, at) => `settings-${at}`);
+  const desired = names.map((name) => object("ConfigMap", name, { data: { region: "north" } }));
+  const stage = new Stage().start(
+    desired,
+    desired.map((each) => byArgo(each)),
+  );
+  const judged = vi.spyOn(Assessor.prototype, "assess");
+  stage.list(desired.slice(1).map((each) => byArgo(each)));
+  expect(judged.mock.calls.map(([key]) => key)).toEqual(["/ConfigMap/shop/settings-0"]);
+  expect(stage.fold.reports()[0].counts).toMatchObject({ Synced: 49, Missing: 1 });
+  judged.mockRestore();
 });

@@ -1,4 +1,4 @@
-import { type Bus, eventSubject, setAside } from "@driftline/bus";
+import { type Bus, EventLog, type EventMessage, eventSubject, setAside } from "@driftline/bus";
 import type { EventFeed, FeedEvent } from "../events/event-feed.ts";
 import { Cursor } from "./cursor.ts";
 
@@ -8,6 +8,7 @@ const HEADER_BYTES = 128;
 /** Copies the outbox to the events stream until the signal is aborted. */
 export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal): Promise<void> {
   const cursor = await Cursor.load(feed, "nats", 0);
+  const log = new EventLog(bus);
   try {
     while (!signal.aborted) {
       const events = await feed.read(cursor.id, PAGE);
@@ -16,8 +17,9 @@ export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal
         await feed.wait(cursor.id, signal);
         continue;
       }
-      // One connection keeps them in order, and the stream drops the repeats of a retry by their ids.
-      await bus.persist("publishing events", signal, () => Promise.all(events.map((event) => publish(bus, event))));
+      await bus.persist("publishing events", signal, () =>
+        log.append(events.flatMap((event) => messagesFor(bus, event))),
+      );
       cursor.advance(last.id);
     }
   } finally {
@@ -25,12 +27,14 @@ export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal
   }
 }
 
-function publish(bus: Bus, { id, at, type, cluster, application, json }: FeedEvent): Promise<unknown> {
+/** None if NATS would refuse it. */
+function messagesFor(bus: Bus, { id, at, type, cluster, application, json }: FeedEvent): EventMessage[] {
   const data = Buffer.from(json);
   if (data.length + HEADER_BYTES > (bus.link().connection.info?.max_payload ?? Infinity)) {
     const error = `event ${id} is larger than NATS' max_payload`;
-    return setAside(bus, { source: "events", origin: cluster, error, content: data });
+    void setAside(bus, { source: "events", origin: cluster, error, content: data });
+    return [];
   }
   // With the time, as a database that was restored or made anew gives out the same ids again.
-  return bus.append(eventSubject(type, cluster, application), data, { id: `${id}-${at}` });
+  return [{ subject: eventSubject(type, cluster, application), id: `${id}-${at}`, data }];
 }

@@ -1,20 +1,11 @@
-import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
 import { type KubeObject, parseJson, type Snapshot } from "@driftline/model";
 import { type Database, isAnyOf } from "./database.ts";
+import type { SnapshotRow } from "./tables.ts";
 
-export interface PackedSnapshot {
-  readonly hash: string;
-  readonly size: number;
-  /** Raw DEFLATE, in base64. */
-  readonly deflated: string;
-}
-
-export function packSnapshot({ hash, json }: Snapshot): PackedSnapshot {
-  const bytes = Buffer.from(json);
-  // Most objects are a few kilobytes, for which setting up zlib's default tables costs more than compressing.
-  const tables = bytes.length < 8192 ? { windowBits: 13, memLevel: 5, chunkSize: 2048 } : {};
-  const deflated = deflateRawSync(bytes, { level: constants.Z_BEST_SPEED, ...tables });
-  return { hash, size: bytes.length, deflated: deflated.toString("base64") };
+export function snapshotRow({ hash, json }: Snapshot): SnapshotRow {
+  // Bodies reach Postgres one a line, so this would shift all that follow it.
+  if (json.includes("\n")) throw new TypeError("a snapshot has a line break");
+  return { hash, body: json };
 }
 
 /** The objects with these hashes, less any whose JSON is over the size. */
@@ -30,9 +21,6 @@ export async function loadSnapshots(
     .selectAll()
     .where(isAnyOf("hash", [...new Set(hashes)]));
   if (maxSize !== undefined) select = select.where("size", "<=", maxSize);
-  for (const { hash, size, deflated } of await select.execute()) {
-    const json = inflateRawSync(deflated, { chunkSize: size + constants.Z_MIN_CHUNK }).toString();
-    objects.set(hash, parseJson(json) as KubeObject);
-  }
+  for (const { hash, body } of await select.execute()) objects.set(hash, parseJson(body) as KubeObject);
   return objects;
 }

@@ -26,6 +26,11 @@ export interface EntryRow {
   readonly body: string;
 }
 
+export interface SnapshotRow {
+  readonly hash: string;
+  readonly body: string;
+}
+
 export interface AuditedWriteRow {
   readonly subject: string;
   readonly at: number;
@@ -106,7 +111,7 @@ export interface Tables {
   };
   readonly schema_migrations: { readonly name: string };
   readonly entries: EntryRow;
-  readonly snapshots: { readonly hash: string; readonly size: number; readonly deflated: Buffer };
+  readonly snapshots: SnapshotRow & { readonly size: number };
   readonly audited_writes: AuditedWriteRow & { readonly stored_at: Generated<Date> };
   readonly events: EventRow;
   readonly event_cursors: { readonly consumer: string; readonly event: number };

@@ -1,10 +1,9 @@
 import type { Projection } from "../record/project.ts";
-import type { PackedSnapshot } from "./snapshots.ts";
-import type { AuditedWriteRow, EntryRow, EventRow, MarkRow } from "./tables.ts";
+import type { AuditedWriteRow, EntryRow, EventRow, MarkRow, SnapshotRow } from "./tables.ts";
 
 export interface Writes extends Projection {
   readonly marks: readonly MarkRow[];
-  readonly snapshots: readonly PackedSnapshot[];
+  readonly snapshots: readonly SnapshotRow[];
   readonly entries: readonly EntryRow[];
   readonly auditedWrites: readonly AuditedWriteRow[];
   /** Their ids count from 1, and are added to that of the outbox's last event. */
@@ -28,7 +27,7 @@ const ARGUMENTS: readonly (keyof Writes)[] = [
 ];
 
 /** The rows whose bodies follow, in the same order. JSON text has no line break of its own. */
-const WITH_BODIES = ["entries", "events"] as const;
+const WITH_BODIES = ["snapshots", "entries", "events"] as const;
 
 const PARAMETERS = [...ARGUMENTS.map(() => "text::json"), ...WITH_BODIES.map(() => "text")];
 

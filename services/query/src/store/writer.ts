@@ -10,7 +10,7 @@ import { recordFindings } from "../record/record-findings.ts";
 import { auditedWriteRow, joinAudit } from "./audit-join.ts";
 import { type Database, databaseOver, sqlState } from "./database.ts";
 import { loadPartition, type Partition } from "./load-digest.ts";
-import { packSnapshot } from "./snapshots.ts";
+import { snapshotRow } from "./snapshots.ts";
 import type { EntryRow, MarkRow } from "./tables.ts";
 import { WRITE_STATEMENT, writeArguments } from "./write.ts";
 
@@ -99,7 +99,7 @@ export class Writer implements FindingsStore {
     const writes = writeArguments({
       ...project(entries),
       marks: works.map(markRow),
-      snapshots: drafts.flatMap(({ snapshots }) => snapshots.map(packSnapshot)),
+      snapshots: drafts.flatMap(({ snapshots }) => snapshots.map(snapshotRow)),
       entries: entries.map(entryRow),
       auditedWrites: drafts.flatMap(({ digest, auditedWrites }) =>
         auditedWrites.map((write) => auditedWriteRow(digest.cluster, write)),

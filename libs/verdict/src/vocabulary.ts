@@ -1,0 +1,67 @@
+/**
+ * Kubernetes objects say the same words in the same places. This numbers the first that it meets in each place, and
+ * never forgets or renumbers one, so a value has one spelling for as long as the process lives.
+ */
+
+/** A number must fit one byte, beside the codes for structure. */
+export const MAX_WORDS = 248;
+const MAX_WORD_LENGTH = 160;
+/** What a word costs to keep, beside its text. A key comes with tables of its own. */
+const [VALUE_BYTES, KEY_BYTES] = [64, 512];
+const MAX_BYTES = 32 * 2 ** 20;
+
+/** A key, as met in objects that are under one name: `image` in `containers`. */
+export interface Place {
+  readonly key: string;
+  readonly values: Words<string | number>;
+  readonly members: Members;
+}
+
+/** The keys met in objects that are under one name, wherever that is. */
+export interface Members {
+  readonly keys: Words<string>;
+  readonly places: Place[];
+}
+
+export interface Words<Word> {
+  readonly numbers: Map<Word, number>;
+  readonly list: Word[];
+}
+
+export class Vocabulary {
+  readonly #members = new Map<string, Members>();
+  #room: number;
+  readonly top: Place = this.#newPlace("");
+  /** Stands in for every key that has no number. */
+  readonly elsewhere: Place = this.#newPlace("*");
+
+  constructor(maxBytes = MAX_BYTES) {
+    this.#room = maxBytes;
+  }
+
+  numberOfValue({ values }: Place, value: string | number): number | undefined {
+    return values.numbers.get(value) ?? this.#learn(values, value, VALUE_BYTES);
+  }
+
+  numberOfKey({ keys, places }: Members, key: string): number | undefined {
+    const number = keys.numbers.get(key) ?? this.#learn(keys, key, KEY_BYTES);
+    if (number === places.length) places.push(this.#newPlace(keys.list[number] ?? key));
+    return number;
+  }
+
+  #learn<Word extends string | number>({ numbers, list }: Words<Word>, word: Word, bytes: number): number | undefined {
+    const length = typeof word === "string" ? word.length : 0;
+    if (list.length === MAX_WORDS || length > MAX_WORD_LENGTH || this.#room <= 0) return undefined;
+    this.#room -= bytes + length;
+    // A copy, since the word may be a slice that keeps a whole file alive.
+    const kept = structuredClone(word);
+    numbers.set(kept, list.length);
+    return list.push(kept) - 1;
+  }
+
+  #newPlace(key: string): Place {
+    const members = this.#members.get(key) ?? { keys: { numbers: new Map(), list: [] }, places: [] };
+    this.#members.set(key, members);
+    return { key, values: { numbers: new Map(), list: [] }, members };
+  }
+}
