@@ -17,7 +17,7 @@ export async function churn(
   const subscription = await rig.subscribe(`?cluster=${clusters.at(-1)?.name}`, (text) => {
     lags.push(Date.now() - Date.parse(JSON.parse(text).time));
   });
-  const cpuBefore = rig.cpuSeconds();
+  const [cpuBefore, ownBefore] = [rig.cpuSeconds(), process.cpuUsage()];
   const began = performance.now();
   const elapsed = (): number => (performance.now() - began) / 1000;
   let sent = 0;
@@ -39,5 +39,7 @@ export async function churn(
     name,
     ((used - (cpuBefore[name] ?? 0)) * 1000) / sent,
   ]);
-  console.log(`  CPU a change: ${breakdown(Object.fromEntries(cpu), 2)} ms`);
+  const own = process.cpuUsage(ownBefore);
+  const generator = ((own.user + own.system) / 1000 / sent).toFixed(2);
+  console.log(`  CPU a change: ${breakdown(Object.fromEntries(cpu), 2)} ms, and ${generator} ms to generate it`);
 }

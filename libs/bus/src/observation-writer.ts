@@ -22,6 +22,7 @@ interface Batch extends Mark {
   characters: number;
 }
 
+const COMPRESS_ABOVE_CHARACTERS = 32 * 1024;
 const ROOM_CHARACTERS = 4 * BATCH_CHARACTERS;
 /** A log is restated once it has grown by this many times its full statement, or up to half as much again, which bounds both it and a replay. */
 const GROWTH_FACTOR = 3;
@@ -179,7 +180,8 @@ export class ObservationWriter implements ObservationSink {
     const { signal } = this.#closing;
     // Until it is connected, the server's max_payload is not known.
     if (!bus.connected) await bus.persist("publishing observations", signal, async () => bus.link());
-    for (const frame of await encodeFrames(items, bus.maxMessageBytes, { cluster, producer, epoch, sequence })) {
+    const sizes = { maxBytes: bus.maxMessageBytes, compressAbove: COMPRESS_ABOVE_CHARACTERS };
+    for (const frame of await encodeFrames(items, sizes, { cluster, producer, epoch, sequence })) {
       const stored = await bus.persist("publishing observations", signal, () => bus.append(this.#subject, frame));
       const startsEpoch = sequence === 1;
       if (stored <= this.#lastStored && !startsEpoch) this.#askRelist("log-lost", epoch);

@@ -1,15 +1,14 @@
 import { isJsonArray, isJsonObject, type Json, setOwn } from "./json.ts";
 
-/** Spelled out, as the regular expression engine then skips through text three times as fast. */
-const SIXTEEN_DIGITS = new RegExp("\\d".repeat(16));
-const MAYBE_LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16,}\s*(?:[,}\]]|$)/;
+/** Spelled out, and with the digits first, as the regular expression engine then skips through text much faster. */
+const MAYBE_LONG_INTEGER = new RegExp(String.raw`${"\\d".repeat(16)}(?<=(?:^|[:,[\s])-?\d{16})\d*\s*(?:[,}\]]|$)`);
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const LONG_INTEGER = /^-?\d{16,}$/;
 
 /** `JSON.parse`, except that integers past 2^53 keep their value. */
 export function parseJson(text: string): Json {
   const rounded: Json = JSON.parse(text);
-  if (!SIXTEEN_DIGITS.test(text) || !MAYBE_LONG_INTEGER.test(text)) return rounded;
+  if (!MAYBE_LONG_INTEGER.test(text)) return rounded;
   const quoted = text.replace(STRING_OR_NUMBER, (token) => (LONG_INTEGER.test(token) ? `"${token}"` : token));
   return withExactIntegers(rounded, JSON.parse(quoted));
 }

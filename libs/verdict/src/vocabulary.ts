@@ -1,11 +1,9 @@
-/**
- * Kubernetes objects say the same words in the same places. This numbers the first that it meets in each place, and
- * never forgets or renumbers one, so a value has one spelling for as long as the process lives.
- */
+/** Kubernetes objects say the same words in the same places. This numbers the first that it meets in each, for good. */
 
 /** A number must fit one byte, beside the codes for structure. */
 export const MAX_WORDS = 248;
 const MAX_WORD_LENGTH = 160;
+const MIN_REPEATS = MAX_WORDS / 4;
 /** What a word costs to keep, beside its text. A key comes with tables of its own. */
 const [VALUE_BYTES, KEY_BYTES] = [64, 512];
 const MAX_BYTES = 32 * 2 ** 20;
@@ -26,6 +24,8 @@ export interface Members {
 export interface Words<Word> {
   readonly numbers: Map<Word, number>;
   readonly list: Word[];
+  /** How often a word was met again, while there was room for more. */
+  repeats: number;
 }
 
 export class Vocabulary {
@@ -40,7 +40,14 @@ export class Vocabulary {
   }
 
   numberOfValue({ values }: Place, value: string | number): number | undefined {
-    return values.numbers.get(value) ?? this.#learn(values, value, VALUE_BYTES);
+    if (values.list.length === MAX_WORDS) {
+      // Where nearly every value is new, as a uid is, looking one up is time lost.
+      return values.repeats < MIN_REPEATS ? undefined : values.numbers.get(value);
+    }
+    const number = values.numbers.get(value);
+    if (number === undefined) return this.#learn(values, value, VALUE_BYTES);
+    values.repeats++;
+    return number;
   }
 
   numberOfKey({ keys, places }: Members, key: string): number | undefined {
@@ -60,8 +67,12 @@ export class Vocabulary {
   }
 
   #newPlace(key: string): Place {
-    const members = this.#members.get(key) ?? { keys: { numbers: new Map(), list: [] }, places: [] };
+    const members = this.#members.get(key) ?? { keys: noWords(), places: [] };
     this.#members.set(key, members);
-    return { key, values: { numbers: new Map(), list: [] }, members };
+    return { key, values: noWords(), members };
   }
+}
+
+function noWords<Word>(): Words<Word> {
+  return { numbers: new Map(), list: [], repeats: 0 };
 }

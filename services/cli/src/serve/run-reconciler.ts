@@ -7,7 +7,7 @@ import { requireNats } from "./environment.ts";
 import { listening } from "./listening.ts";
 
 /** Its heap is most of a fleet's memory, and nearly all of it stays in use. */
-const HEAP_GROWTH_PERCENT = 30;
+const HEAP_GROWTH_PERCENT = 50;
 
 export async function runReconciler(flags: ListenFlags): Promise<void> {
   const { host, port } = flags;
