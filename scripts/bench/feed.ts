@@ -1,5 +1,5 @@
 import { type Bus, ObservationWriter } from "@driftline/bus";
-import { type Fact, HEARTBEAT_INTERVAL_MS, type KubeObject, LIVE_PRODUCER } from "@driftline/model";
+import { type Fact, HEARTBEAT_INTERVAL_MS, type KubeObject, LIVE_PRODUCER, splitFieldSets } from "@driftline/model";
 import { loadBuiltIn } from "@driftline/schema";
 
 const builtIn = await loadBuiltIn();
@@ -42,7 +42,7 @@ export class Feed {
   }
 
   see(object: KubeObject): Promise<void> {
-    this.#live.emit({ kind: "object-seen", object, at: Date.now() });
+    this.#live.emit({ kind: "object-seen", ...splitFieldSets(object), at: Date.now() });
     return this.#live.room();
   }
 
@@ -54,7 +54,7 @@ export class Feed {
   *#liveFacts(): Iterable<Fact> {
     yield { kind: "kinds-discovered", kinds: builtIn.kinds, failedGroups: [] };
     for (const document of builtIn.documents) yield { kind: "schema", document };
-    for (const seen of this.#contents.objects()) yield { kind: "object-seen", ...seen };
+    for (const seen of this.#contents.objects()) yield { kind: "object-seen", ...seen, ...splitFieldSets(seen.object) };
     for (const { group, kind, versions } of builtIn.kinds)
       yield { kind: "kind-listed", type: { group, kind, version: versions[0] ?? "" } };
   }

@@ -31,6 +31,7 @@ function byTime({ time: left = "" }: ManagedFieldsEntry, { time: right = "" }: M
 
 function exceeds(fields: JsonObject | undefined, earlier: JsonObject | undefined): boolean {
   if (earlier === undefined) return true;
+  if (fields === earlier) return false;
   for (const step in fields) {
     const child = fields[step];
     const old = earlier[step];

@@ -1,3 +1,4 @@
+import { getFips } from "node:crypto";
 import http from "node:http";
 import https from "node:https";
 import { type ConnectionOptions, createSecureContext } from "node:tls";
@@ -12,6 +13,11 @@ const REREAD_MS = 60_000;
 const EXPIRY_MARGIN_MS = 10_000;
 const MIN_LIFE_MS = 1_000;
 const POOLING = { keepAlive: true, keepAliveMsecs: 15_000, maxFreeSockets: 16 };
+/**
+ * OpenSSL 3.0 spends over half of a handshake on offering groups that no API server has, and there is one for each
+ * watch. Later versions keep their own list, which has post-quantum groups.
+ */
+const CURVES = process.versions.openssl.startsWith("3.0.") && !getFips() ? "X25519:P-256:P-384:P-521" : undefined;
 
 type Transport = ConnectionOptions & { readonly agent: http.Agent };
 
@@ -90,7 +96,7 @@ export class Credentials {
     this.#dropIdleConnections();
     const transport = {
       agent: agentFor(server, proxy, ca),
-      secureContext: createSecureContext({ ca, cert, key: privateKey }),
+      secureContext: createSecureContext({ ca, cert, key: privateKey, ecdhCurve: CURVES }),
       rejectUnauthorized,
       ...(servername && { servername }),
     };

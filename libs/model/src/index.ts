@@ -5,6 +5,7 @@ export * from "./config.ts";
 export * from "./error-text.ts";
 export * from "./event.ts";
 export * from "./evidence.ts";
+export * from "./field-sets.ts";
 export * from "./finding.ts";
 export * from "./host.ts";
 export * from "./json.ts";

@@ -1,4 +1,5 @@
 import type { ApplicationDefinition, DesiredState } from "./application.ts";
+import type { FieldSets } from "./field-sets.ts";
 import type { GroupVersionKind, KubeObject, ResourceRef, ServedKind, StringMap } from "./object.ts";
 import type { Rules } from "./rules.ts";
 import type { SchemaDocument } from "./schema.ts";
@@ -63,6 +64,8 @@ export type LiveFact =
   | {
       readonly kind: "object-seen";
       readonly object: KubeObject;
+      /** Where `splitFieldSets` has taken them out of the object. */
+      readonly fieldSets?: FieldSets<string>;
       /** Its last-applied annotation, decoded. */
       readonly lastApplied?: KubeObject;
       /** The body was left out, as for a Pod that a controller made. */

@@ -2,7 +2,7 @@ import { kindKey, type LiveFact, parseResourceKey, refOf, resourceKey, splitApiV
 import type { Jq } from "@driftline/rules";
 import { KindTable } from "./kind-table.ts";
 import { type IndexSettings, LiveIndex } from "./live-index.ts";
-import { type LiveBody, LiveStore } from "./live-store.ts";
+import { isSameBody, type LiveBody, LiveStore } from "./live-store.ts";
 import { ReleaseStore } from "./release-store.ts";
 import type { Worklist } from "./worklist.ts";
 
@@ -77,13 +77,16 @@ export class LiveState {
     for (const key of this.store.keys()) this.#reindex(key);
   }
 
-  #see({ object, lastApplied, metadataOnly }: Extract<LiveFact, { kind: "object-seen" }>, epoch: number): void {
+  #see(
+    { object, fieldSets, lastApplied, metadataOnly }: Extract<LiveFact, { kind: "object-seen" }>,
+    epoch: number,
+  ): void {
     const key = resourceKey(refOf(object));
     const { version } = splitApiVersion(object.apiVersion);
-    const earlier = this.store.packed(key, version);
+    const earlier = this.store.stored(key, version);
     const isNew = this.#listedOnce && !this.index.graph.get(key);
-    this.store.put(key, version, { object, lastApplied, metadataOnly }, epoch);
-    if (earlier === this.store.packed(key, version)) return;
+    const stored = this.store.put(key, version, epoch, { object, lastApplied, metadataOnly }, fieldSets);
+    if (isSameBody(earlier, stored)) return;
     const before = earlier ?? (isNew ? null : undefined);
     if (before !== undefined && !this.#work.earlier.has(key)) this.#work.earlier.set(key, before);
     this.#work.objects.add(key);

@@ -1,5 +1,6 @@
-import type { KubeObject } from "@driftline/model";
+import { type FieldSets, type JsonObject, joinFieldSets, jsonEqual, type KubeObject } from "@driftline/model";
 import { type Packed, pack, unpack } from "./packed.ts";
+import { packFieldSet, unpackFieldSet } from "./shared-field-sets.ts";
 
 export interface LiveBody {
   readonly object: KubeObject;
@@ -7,37 +8,51 @@ export interface LiveBody {
   readonly metadataOnly?: boolean;
 }
 
-interface StoredVersion {
+/** An object at one version, as it is kept. */
+export interface StoredBody {
   readonly version: string;
-  readonly body: Packed<LiveBody>;
   readonly epoch: number;
+  readonly body: Packed<LiveBody>;
+  readonly fieldSets: FieldSets<Packed<JsonObject>> | undefined;
+}
+
+export function isSameBody(left: StoredBody | undefined, right: StoredBody | undefined): boolean {
+  return left?.body === right?.body && jsonEqual(left?.fieldSets, right?.fieldSets);
+}
+
+export function openBody({ body, fieldSets }: StoredBody): LiveBody {
+  return withFieldSets(unpack(body), fieldSets);
+}
+
+function withFieldSets(body: LiveBody, fieldSets: StoredBody["fieldSets"]): LiveBody {
+  return fieldSets ? { ...body, object: joinFieldSets(body.object, fieldSets, unpackFieldSet) } : body;
 }
 
 /** The bodies of live objects, one for each watched version. */
 export class LiveStore {
-  readonly #objects = new Map<string, readonly StoredVersion[]>();
+  readonly #objects = new Map<string, readonly StoredBody[]>();
   /** An object is stored, judged and snapshotted in a row, so it is unpacked at most once. */
-  #latest: { readonly packed: Packed<LiveBody>; readonly body: LiveBody } | undefined;
+  #latest: { readonly stored: StoredBody; readonly body: LiveBody } | undefined;
 
   keys(): Iterable<string> {
     return this.#objects.keys();
   }
 
-  /** The body as it is kept, which tells cheaply whether it has changed. */
-  packed(key: string, version: string): Packed<LiveBody> | undefined {
-    return this.#objects.get(key)?.find((held) => held.version === version)?.body;
+  stored(key: string, version: string): StoredBody | undefined {
+    return this.#objects.get(key)?.find((held) => held.version === version);
   }
 
-  put(key: string, version: string, body: LiveBody, epoch: number): void {
-    const stored = this.#objects.get(key) ?? [];
-    const packed = pack(body);
-    const others = stored.filter((held) => held.version !== version);
-    this.#objects.set(key, others.concat({ version, body: packed, epoch }));
-    this.#latest = { packed, body };
+  put(key: string, version: string, epoch: number, body: LiveBody, texts: FieldSets<string> | undefined): StoredBody {
+    const fieldSets = texts?.map((text) => (text === null ? null : packFieldSet(text)));
+    const stored = { version, epoch, body: pack(body), fieldSets };
+    this.#latest = { stored, body: withFieldSets(body, fieldSets) };
+    const others = (this.#objects.get(key) ?? []).filter((held) => held.version !== version);
+    this.#objects.set(key, others.concat(stored));
+    return stored;
   }
 
   /** Drops the versions that `isGone` picks, and returns whether there were any. */
-  remove(key: string, isGone: (held: { readonly version: string; readonly epoch: number }) => boolean): boolean {
+  remove(key: string, isGone: (held: StoredBody) => boolean): boolean {
     const stored = this.#objects.get(key) ?? [];
     const kept = stored.filter((held) => !isGone(held));
     if (kept.length === stored.length) return false;
@@ -47,19 +62,19 @@ export class LiveStore {
   }
 
   at(key: string, version: string): LiveBody | undefined {
-    return this.#open(this.packed(key, version));
+    return this.#open(this.stored(key, version));
   }
 
   /** At the preferred version, or at whichever is there. */
   any(key: string, preferredOf: (key: string) => string | undefined): LiveBody | undefined {
     const stored = this.#objects.get(key) ?? [];
-    const preferred = stored.length > 1 ? this.packed(key, preferredOf(key) ?? "") : undefined;
-    return this.#open(preferred ?? stored[0]?.body);
+    const preferred = stored.length > 1 ? this.stored(key, preferredOf(key) ?? "") : undefined;
+    return this.#open(preferred ?? stored[0]);
   }
 
-  #open(packed: Packed<LiveBody> | undefined): LiveBody | undefined {
-    if (packed === undefined) return undefined;
-    if (this.#latest?.packed !== packed) this.#latest = { packed, body: unpack(packed) };
+  #open(stored: StoredBody | undefined): LiveBody | undefined {
+    if (stored === undefined) return undefined;
+    if (this.#latest?.stored !== stored) this.#latest = { stored, body: openBody(stored) };
     return this.#latest.body;
   }
 }

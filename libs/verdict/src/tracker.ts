@@ -9,8 +9,8 @@ import {
   stringifyJson,
   type UnmanagedResource,
 } from "@driftline/model";
-import type { LiveBody } from "./live-store.ts";
-import { type Packed, trimmed, unpack } from "./packed.ts";
+import { openBody, type StoredBody } from "./live-store.ts";
+import { trimmed } from "./packed.ts";
 
 /** Its controller counts it up after each edit of a Deployment, which would put every edit in history twice. */
 const ROLLOUT_COUNTER = "deployment.kubernetes.io/revision";
@@ -20,7 +20,7 @@ export interface Sighting {
   readonly key: string;
   readonly object: KubeObject | undefined;
   /** `null` if it has just come into being, and `undefined` if it has not changed or that cannot be told. */
-  readonly earlier: Packed<LiveBody> | null | undefined;
+  readonly earlier: StoredBody | null | undefined;
   /** Those in which it is desired or extraneous. */
   readonly applications: readonly string[];
   readonly unmanaged: UnmanagedResource | undefined;
@@ -67,7 +67,7 @@ export class Tracker {
     const next = { hash: snapshot?.hash, applications: trimmed(applications), maker: unmanaged?.manager };
     if (jsonEqual(stated, next)) return [];
     this.#stated.set(key, next);
-    const manager = object && writerOf(earlier ? unpack(earlier).object : undefined, object);
+    const manager = object && writerOf(earlier ? openBody(earlier).object : undefined, object);
     const appeared = earlier === null;
     return [{ kind: "object", at, resource, snapshot, applications, unmanaged, manager, relisted, appeared }];
   }

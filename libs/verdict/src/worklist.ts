@@ -1,5 +1,4 @@
-import type { LiveBody } from "./live-store.ts";
-import type { Packed } from "./packed.ts";
+import type { StoredBody } from "./live-store.ts";
 
 /** What observations have put in doubt. Verdicts are then recomputed from state, never from what happened. */
 export class Worklist {
@@ -14,7 +13,7 @@ export class Worklist {
   /** Helm releases whose record has changed, as `<namespace>/<name>`. */
   readonly releases = new Set<string>();
   /** What changed objects were before, which tells who wrote the change; `null` for those that are new. */
-  readonly earlier = new Map<string, Packed<LiveBody> | null>();
+  readonly earlier = new Map<string, StoredBody | null>();
 }
 
 /** Takes the items out one at a time, so that a failure on one leaves the rest for the next time. */

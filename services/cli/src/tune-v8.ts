@@ -5,6 +5,8 @@ import { setFlagsFromString } from "node:v8";
 /** For a process that does little after its first pass, inlining takes more CPU to compile than it ever saves. */
 export function compileSparingly(): void {
   setFlagsFromString("--no-turbo-inlining");
+  // The baseline compiler is so quick that it pays to skip the interpreter.
+  setFlagsFromString("--always-sparkplug");
 }
 
 /** Left alone, V8 lets a heap grow to four times what is in use before it collects. */

@@ -1,4 +1,11 @@
-import { describeResource, type GroupVersionKind, type KubeObject, type ResourceRef, refOf } from "@driftline/model";
+import {
+  describeResource,
+  type GroupVersionKind,
+  type KubeObject,
+  type ResourceRef,
+  refOf,
+  splitFieldSets,
+} from "@driftline/model";
 import { isHelmReleaseRecord } from "@driftline/sources";
 import type { Policy } from "../policy.ts";
 import type { Producer } from "../producer.ts";
@@ -79,15 +86,13 @@ export class Inventory {
 
   #state(key: string, object: KubeObject, isBodyless: boolean): void {
     const content = isBodyless ? metadataOf(object) : object;
-    const hash = fingerprint(content);
-    if (this.#hashes.get(key) === hash) return;
     const isRecord = isHelmReleaseRecord(content);
     const redacted = this.#voice.policy.redactor.live(isRecord ? metadataOf(content) : content);
-    this.#voice.producer.say({
-      kind: "object-seen",
-      ...redacted,
-      ...((isBodyless || isRecord) && { metadataOnly: true }),
-    });
+    const seen = { ...redacted, ...splitFieldSets(redacted.object) };
+    // A record's body is not stated, but a change to it is news of its release.
+    const hash = fingerprint(isRecord ? splitFieldSets(content) : seen);
+    if (this.#hashes.get(key) === hash) return;
+    this.#voice.producer.say({ kind: "object-seen", ...seen, ...((isBodyless || isRecord) && { metadataOnly: true }) });
     this.#hashes.set(key, hash);
     if (isRecord) this.#releases.seen(content);
   }

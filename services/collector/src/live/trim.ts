@@ -5,10 +5,13 @@ import {
   type KubeObject,
   kindKey,
   LAST_APPLIED_ANNOTATION,
+  type LiveFact,
   type ManagedFieldsEntry,
   refOf,
   stringifyJson,
 } from "@driftline/model";
+
+type Seen = Omit<Extract<LiveFact, { kind: "object-seen" }>, "kind">;
 
 /** Kinds that controllers stamp out by the thousand, and whose bodies say nothing of who owns what. */
 const STAMPED_KINDS = new Set([
@@ -69,9 +72,11 @@ export function metadataOf({ apiVersion, kind, metadata }: KubeObject): KubeObje
 }
 
 /** Equal for two states of an object that has no status, unless more than a time in managedFields differs. */
-export function fingerprint(object: KubeObject): string {
+export function fingerprint({ object, fieldSets, ...rest }: Seen): string {
+  const { managedFields, ...metadata } = object.metadata;
   // The server keeps the entries in order of time.
-  const owners = object.metadata.managedFields?.map((entry) => JSON.stringify({ ...entry, time: undefined })).sort();
-  const rest = stringifyJson({ ...object, metadata: { ...object.metadata, managedFields: undefined } });
-  return hash("sha256", rest + (owners?.join("") ?? ""), "base64");
+  const owners = managedFields
+    ?.map((entry, at) => JSON.stringify({ ...entry, time: undefined }) + fieldSets?.[at])
+    .sort();
+  return hash("sha256", stringifyJson([{ ...object, metadata }, rest]) + (owners?.join("") ?? ""), "base64");
 }
