@@ -20,9 +20,9 @@ export class FencedError extends Error {}
 /** Findings that go with one checkpoint are one body up to this size, so that a reader gets all of them or none. */
 const BODY_CHARACTERS = 8 * BATCH_CHARACTERS;
 /** Past that nothing is gained by waiting, and smaller bodies let the reader work while more are made. */
-const PART_CHARACTERS = 2 * BATCH_CHARACTERS;
-/** Findings stay in the hub, and not for long, so only the bodies of a restatement are worth compressing. */
-const COMPRESS_ABOVE_CHARACTERS = PART_CHARACTERS;
+const PART_CHARACTERS = BATCH_CHARACTERS;
+/** Findings stay in the hub, and not for long, so only the largest bodies are worth compressing. */
+const COMPRESS_ABOVE_CHARACTERS = 2 * BATCH_CHARACTERS;
 
 /**
  * One cluster's findings log. Each message carries the checkpoint, and expects the one before it: the last message is
@@ -93,6 +93,11 @@ export class FindingsWriter {
   /** Whether `publishPart` is due. */
   get isFull(): boolean {
     return this.#room <= 0;
+  }
+
+  /** What is added next is a whole cluster's worth, so there is no point in trying to keep it in one body. */
+  expectParts(): void {
+    this.#room = Math.min(this.#room, PART_CHARACTERS);
   }
 
   add(findings: readonly Finding[]): void {

@@ -7,10 +7,9 @@ const ACCOUNTS = ["driftline", "postgres", "nobody"];
 export async function postgresAccount(): Promise<Account | undefined> {
   if (process.geteuid?.() !== 0) return undefined;
   for (const name of ACCOUNTS) {
-    const id = (flag: string): Promise<number> =>
-      runChild({ file: "/usr/bin/id", args: [flag, name] }).then(Number, () => 0);
-    const uid = await id("-u");
-    if (uid > 0) return { uid, gid: await id("-g") };
+    const answer = await runChild({ file: "/usr/bin/id", args: [name], env: { LC_ALL: "C" } }).catch(() => "");
+    const [uid = 0, gid = 0] = (/^uid=(\d+).*? gid=(\d+)/.exec(answer) ?? []).slice(1).map(Number);
+    if (uid > 0) return { uid, gid };
   }
   throw new SetupError(
     `Postgres does not run as root, and none of the accounts ${ACCOUNTS.join(", ")} exists. Run as another user, or add one:\n  useradd --system driftline`,

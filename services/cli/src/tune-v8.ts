@@ -2,9 +2,9 @@ import { setFlagsFromString } from "node:v8";
 
 // Call these once the modules are loaded: after any change of flags, Node can no longer use its cache of compiled code.
 
-/** For a process that does little after its first pass, inlining takes more CPU to compile than it ever saves. */
+/** For a process that does little after its first pass, inlining all but the least takes more CPU to compile than it ever saves. */
 export function compileSparingly(): void {
-  setFlagsFromString("--no-turbo-inlining");
+  setFlagsFromString("--max-inlined-bytecode-size=40");
   // The baseline compiler is so quick that it pays to skip the interpreter.
   setFlagsFromString("--always-sparkplug");
 }

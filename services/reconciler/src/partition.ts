@@ -120,6 +120,7 @@ class Partition {
       if (this.#replaying) return;
       void setAside(bus, { source: "observations", origin: cluster, error, content: stringifyJson(observation) });
     });
+    if (delivery.kind === "observations" && delivery.observations.some(completesEpoch)) this.#writer.expectParts();
     await this.#follow(judge, steps, { silently: this.#replaying });
     if (delivery.kind === "observations") metrics.observations.inc(delivery.observations.length);
     if (this.#replaying) return;
@@ -181,6 +182,10 @@ class Partition {
     if (types.length > 0)
       askProducer(this.#surroundings.bus, judge.cluster, LIVE_PRODUCER, { kind: "want-versions", types });
   }
+}
+
+function completesEpoch({ kind }: { readonly kind: string }): boolean {
+  return kind === "epoch-complete";
 }
 
 /** Asking at once after these spares an application the wait for the next tick. */
