@@ -36,11 +36,7 @@ export class KubeClient {
 
   async getSized(path: string, options: RequestOptions): Promise<{ readonly body: Json; readonly size: number }> {
     const text = await this.getText(path, options);
-    try {
-      return { body: parseJson(text), size: text.length };
-    } catch {
-      throw new ConnectionError(`the answer to ${path.split("?")[0]} is not JSON`);
-    }
+    return { body: parseAnswer(text, path), size: text.length };
   }
 
   async getText(path: string, options: RequestOptions = {}): Promise<string> {
@@ -110,6 +106,14 @@ function send(access: Access, path: string, options: RequestOptions, compress: b
       else reject(new ConnectionError(`cannot reach ${origin}: ${messageOf(error)}`));
     });
   });
+}
+
+export function parseAnswer(text: string, path: string): Json {
+  try {
+    return parseJson(text);
+  } catch {
+    throw new ConnectionError(`the answer to ${path.split("?")[0]} is not JSON`);
+  }
 }
 
 async function readBody(response: IncomingMessage): Promise<string> {

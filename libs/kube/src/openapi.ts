@@ -1,6 +1,6 @@
-import { isJsonObject, type SchemaDocument, textAt, valueAt } from "@driftline/model";
+import { isJsonObject, type Json, parseJson, type SchemaDocument, textAt, valueAt } from "@driftline/model";
 import { fromOpenApi } from "@driftline/schema";
-import type { KubeClient } from "./client.ts";
+import { type KubeClient, parseAnswer } from "./client.ts";
 import { apiPath } from "./resource.ts";
 
 /** An add-on's server that hangs must not hold up the rest for long. */
@@ -25,9 +25,17 @@ export async function fetchSchema(
   version: string,
   signal?: AbortSignal,
 ): Promise<SchemaDocument> {
-  return fromOpenApi(
-    group,
-    version,
-    await client.getJson(`/openapi/v3/${apiPath(group, version)}`, { signal, timeoutMs: TIMEOUT_MS }),
-  );
+  const path = `/openapi/v3/${apiPath(group, version)}`;
+  const text = await client.getText(path, { signal, timeoutMs: TIMEOUT_MS });
+  return fromOpenApi(group, version, componentsIn(text) ?? parseAnswer(text, path));
+}
+
+/** Most of a document is its paths, which come first and are of no use. Only the true start of the rest parses. */
+function componentsIn(text: string): Json | undefined {
+  const start = text.indexOf(',"components":{"schemas":');
+  try {
+    return start < 0 ? undefined : parseJson(`{${text.slice(start + 1)}`);
+  } catch {
+    return undefined;
+  }
 }

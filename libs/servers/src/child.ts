@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { setPriority } from "node:os";
 import { createInterface } from "node:readline";
 import { SetupError } from "./setup-error.ts";
 
@@ -18,6 +19,8 @@ export interface Command {
   readonly folderDescriptor?: number;
   /** What the child is sent if this process dies without stopping it. By default SIGKILL. */
   readonly orphanSignal?: NodeJS.Signals;
+  /** It gives way to this process. Linux weighs priorities within a session, so it stays in ours, and hears Ctrl-C. */
+  readonly background?: boolean;
   readonly onLine?: (line: string, stream: "stdout" | "stderr") => void;
 }
 
@@ -39,19 +42,21 @@ export interface Child {
 }
 
 const TAIL_LINES = 15;
+const BACKGROUND_NICENESS = 10;
 const STOP_GRACE_MS = 20_000;
 const LAST_WORDS_MS = 200;
 
 /** Starts a child that does not outlive this process. It has its own process group, so Ctrl-C reaches only us. */
 export function startChild(command: Command): Child {
-  const { file, args, env, cwd, account, folderDescriptor } = command;
+  const { file, args, env, cwd, account, folderDescriptor, background } = command;
   const child = spawn(file, args, {
     ...account,
     env,
     cwd,
-    detached: true,
+    detached: !background,
     stdio: ["ignore", "pipe", "pipe", folderDescriptor ?? "ignore"],
   });
+  if (background && child.pid !== undefined) giveWay(child.pid);
   const lines: string[] = [];
   for (const stream of ["stdout", "stderr"] as const) {
     const input = child[stream];
@@ -103,6 +108,14 @@ export async function runChild(command: Command, signal?: AbortSignal): Promise<
   signal?.throwIfAborted();
   if (exit.code !== 0) throw new SetupError(`${command.file} ${exit.description}\n${child.tail()}`.trimEnd());
   return output.join("\n");
+}
+
+function giveWay(pid: number): void {
+  try {
+    setPriority(pid, BACKGROUND_NICENESS);
+  } catch {
+    // It has ended, or is lower already.
+  }
 }
 
 /**

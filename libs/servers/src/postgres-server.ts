@@ -121,7 +121,8 @@ async function initialize(server: PrivatePostgres, place: Place, signal: AbortSi
   if (account) await chown(passwordFile, account.uid, account.gid);
   const access = ["--username", server.user, "--pwfile", place.path("password"), "--auth", "scram-sha-256"];
   const args = ["-D", place.path("draft"), "--no-sync", "--encoding", "UTF8", "--locale", "C", ...access];
-  await runChild(place.command("initdb", args), signal).finally(() => rm(passwordFile));
+  // Nothing needs the database until the first pass is through.
+  await runChild({ ...place.command("initdb", args), background: true }, signal).finally(() => rm(passwordFile));
   await rename(draft, join(server.folder, "data"));
 }
 

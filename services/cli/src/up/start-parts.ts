@@ -7,7 +7,7 @@ import type { RunningCollector } from "@driftline/collector";
 import type { RunningQuery } from "@driftline/query";
 import { createLogger, createRegistry, type Registry, type RunningService } from "@driftline/service";
 import { listening } from "../serve/listening.ts";
-import { compileSparingly } from "../tune-v8.ts";
+import { compileSparingly, favourMainThread } from "../tune-v8.ts";
 import { VERSION } from "../version.ts";
 import { writePrivately } from "./data-folder.ts";
 import { type PrivateServer, type ServerContext, startPrivateNats, startPrivatePostgres } from "./private-servers.ts";
@@ -35,6 +35,7 @@ const WEB_ROOT = fileURLToPath(new URL("./web", import.meta.url));
  */
 export async function startParts(context: StartContext): Promise<Parts> {
   const { plan, folder, teardown } = context;
+  favourMainThread();
   const registry = createRegistry();
   const own = async (starting: Promise<PrivateServer>): Promise<string> => {
     const server = await starting;

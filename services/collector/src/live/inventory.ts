@@ -16,10 +16,12 @@ import { fingerprint, isStamped, metadataOf, withoutStatus } from "./trim.ts";
 export interface Voice {
   readonly producer: Producer;
   readonly policy: Policy;
+  /** One pass sees each object once, so there is no use in telling whether it has changed. */
+  readonly once?: boolean;
   warn(message: string): void;
 }
 
-/** Marks an object that exists, and has not been stated in this epoch. */
+/** Marks an object that exists, and is news whatever it holds, as in a new epoch. */
 const UNSTATED = "";
 /** Marks one that exists, and that the rules exclude. */
 const EXCLUDED = "excluded";
@@ -90,8 +92,8 @@ export class Inventory {
     const redacted = this.#voice.policy.redactor.live(isRecord ? metadataOf(content) : content);
     const seen = { ...redacted, ...splitFieldSets(redacted.object) };
     // A record's body is not stated, but a change to it is news of its release.
-    const hash = fingerprint(isRecord ? splitFieldSets(content) : seen);
-    if (this.#hashes.get(key) === hash) return;
+    const hash = this.#voice.once ? UNSTATED : fingerprint(isRecord ? splitFieldSets(content) : seen);
+    if (hash !== UNSTATED && this.#hashes.get(key) === hash) return;
     this.#voice.producer.say({ kind: "object-seen", ...seen, ...((isBodyless || isRecord) && { metadataOnly: true }) });
     this.#hashes.set(key, hash);
     if (isRecord) this.#releases.seen(content);

@@ -50,7 +50,7 @@ export class LiveProducer {
 
   constructor({ cluster, policy, producer, listener, follows, timing, warn }: LiveOptions) {
     const client = new KubeClient(cluster.selector);
-    const voice = { producer, policy, warn };
+    const voice = { producer, policy, warn, once: !follows };
     this.#cluster = cluster;
     this.#voice = voice;
     this.#context = {
