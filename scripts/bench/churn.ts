@@ -6,12 +6,18 @@ import type { Rig } from "./rig.ts";
 const TICK_MS = 20;
 const WINDOWS = 10;
 
+export interface Load {
+  readonly rate: number;
+  readonly seconds: number;
+  /** The share of changes that open or close an episode. The others make or delete a Pod. */
+  readonly driftShare: number;
+}
+
 /** Changes the fleet at a steady rate, and prints lag, memory and stream size for each tenth of the time. */
 export async function churn(
   rig: Rig,
   clusters: readonly GeneratedCluster[],
-  rate: number,
-  seconds: number,
+  { rate, seconds, driftShare }: Load,
 ): Promise<void> {
   let lags: number[] = [];
   const subscription = await rig.subscribe(`?cluster=${clusters.at(-1)?.name}`, (text) => {
@@ -24,8 +30,11 @@ export async function churn(
   for (let window = 1; window <= WINDOWS; window++) {
     const end = (seconds * window) / WINDOWS;
     while (elapsed() < end) {
-      for (const due = elapsed() * rate; sent < due && elapsed() < end; sent++)
-        await clusters[sent % clusters.length]?.change();
+      for (const due = elapsed() * rate; sent < due && elapsed() < end; sent++) {
+        const [cluster, round] = [clusters[sent % clusters.length], Math.floor(sent / clusters.length)];
+        const isDrift = Math.floor((round + 1) * driftShare) > Math.floor(round * driftShare);
+        await (isDrift ? cluster?.drift() : cluster?.turnOverPod());
+      }
       await sleep(TICK_MS);
     }
     const lag =

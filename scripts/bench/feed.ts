@@ -1,5 +1,13 @@
 import { type Bus, ObservationWriter } from "@driftline/bus";
-import { type Fact, HEARTBEAT_INTERVAL_MS, type KubeObject, LIVE_PRODUCER, splitFieldSets } from "@driftline/model";
+import {
+  type Fact,
+  HEARTBEAT_INTERVAL_MS,
+  type KubeObject,
+  LIVE_PRODUCER,
+  refOf,
+  splitApiVersion,
+  splitFieldSets,
+} from "@driftline/model";
 import { loadBuiltIn } from "@driftline/schema";
 
 const builtIn = await loadBuiltIn();
@@ -41,8 +49,14 @@ export class Feed {
     await Promise.all([this.#live.flush(), this.#definer.flush()]);
   }
 
-  see(object: KubeObject): Promise<void> {
-    this.#live.emit({ kind: "object-seen", ...splitFieldSets(object), at: Date.now() });
+  see(object: KubeObject, metadataOnly?: boolean): Promise<void> {
+    this.#live.emit({ kind: "object-seen", ...splitFieldSets(object), metadataOnly, at: Date.now() });
+    return this.#live.room();
+  }
+
+  lose(object: KubeObject): Promise<void> {
+    const { version } = splitApiVersion(object.apiVersion);
+    this.#live.emit({ kind: "object-gone", resource: refOf(object), version, at: Date.now() });
     return this.#live.room();
   }
 

@@ -1,10 +1,10 @@
 import type { Bus } from "@driftline/bus";
 import type { KubeObject } from "@driftline/model";
 import { Feed } from "./feed.ts";
-import { appliedFields, DESIRED, deployed, derivedObjects } from "./objects.ts";
+import { appliedFields, DESIRED, deployed, derivedObjects, surgePod } from "./objects.ts";
 
 const FIELDS = DESIRED.map((make) => appliedFields(make("any", false)));
-/** About this many objects of a cluster are adrift at any time. */
+/** About this many objects of a cluster are adrift at any time, and as many Pods are over their number. */
 const ADRIFT = 20;
 
 /** One generated cluster, whose objects are edited by hand and put back. */
@@ -14,7 +14,9 @@ export class GeneratedCluster {
   readonly applications: readonly string[];
   /** By the object's number, the number of the edit that it bears. */
   readonly #edits = new Map<number, number>();
+  readonly #surgePods: KubeObject[] = [];
   #editCount = 0;
+  #podCount = 0;
 
   constructor(bus: Bus, number: number, applications: number) {
     this.name = `cluster-${number}`;
@@ -26,12 +28,21 @@ export class GeneratedCluster {
     });
   }
 
-  /** Each change opens an episode or closes one, which is the most that a change can cost. */
-  change(): Promise<void> {
+  /** Opens an episode or closes one, which is the most that a change can cost. */
+  drift(): Promise<void> {
     const [oldest] = this.#edits.size >= ADRIFT ? this.#edits.keys() : [];
     const number = oldest ?? (++this.#editCount * 7_919) % (this.applications.length * DESIRED.length);
     if (!this.#edits.delete(number)) this.#edits.set(number, this.#editCount);
     return this.feed.see(this.#live(number));
+  }
+
+  /** Makes a Pod or deletes one, which changes its application's report and is no drift. */
+  turnOverPod(): Promise<void> {
+    const oldest = this.#surgePods.length >= ADRIFT ? this.#surgePods.shift() : undefined;
+    if (oldest) return this.feed.lose(oldest);
+    const pod = surgePod(this.applications[++this.#podCount % this.applications.length] ?? "", this.#podCount);
+    this.#surgePods.push(pod);
+    return this.feed.see(pod, true);
   }
 
   #live(number: number): KubeObject {
@@ -44,6 +55,7 @@ export class GeneratedCluster {
   *#objects(): Iterable<{ object: KubeObject; metadataOnly?: boolean }> {
     for (let number = 0; number < this.applications.length * DESIRED.length; number++)
       yield { object: this.#live(number) };
-    for (const object of this.applications.flatMap(derivedObjects)) yield { object, metadataOnly: true };
+    for (const object of [...this.applications.flatMap(derivedObjects), ...this.#surgePods])
+      yield { object, metadataOnly: true };
   }
 }

@@ -16,17 +16,22 @@ const { values } = parseArgs({
     clusters: { type: "string", default: "100" },
     rate: { type: "string", default: "2000" },
     seconds: { type: "string", default: "60" },
+    // As large a share of the changes as of the objects is to what a source declares.
+    "drift-share": { type: "string", default: "0.6" },
     "node-options": { type: "string" },
   },
 });
-const [size, rate, seconds] = [values.clusters, values.rate, values.seconds].map(Number);
-if (!size || !rate || !seconds) throw new Error("--clusters, --rate and --seconds take positive numbers.");
+const [size, rate, seconds, driftShare] = [values.clusters, values.rate, values.seconds, values["drift-share"]].map(
+  Number,
+);
+if (!size || !rate || !seconds || !driftShare || driftShare > 1)
+  throw new Error("--clusters, --rate and --seconds take positive numbers, and --drift-share one up to 1.");
 
 /** Waits until the cluster's latest change is through, and with it all that was sent before. */
 async function drain(rig: Rig, cluster: GeneratedCluster): Promise<void> {
   const since = new Date(Date.now() + 1).toISOString();
   await eventually(() => Date.now() > Date.parse(since));
-  await cluster.change();
+  await cluster.drift();
   const changes = `/changes?cluster=${cluster.name}&since=${since}`;
   await eventually(async () => (await rig.get<{ items: unknown[] }>(changes)).items.length > 0, { timeoutMs: 900_000 });
 }
@@ -49,9 +54,9 @@ try {
     `  all Synced after ${(load / 1000).toFixed(1)} s; CPU ${breakdown(rig.cpuSeconds())} s; memory ${breakdown(rig.megabytes())} MB`,
   );
 
-  console.log(`${rate} changes a second for ${seconds} s`);
+  console.log(`${rate} changes a second for ${seconds} s, ${Math.round(100 * driftShare)}% of them drift`);
   const churnBegan = Date.now();
-  await churn(rig, clusters, rate, seconds);
+  await churn(rig, clusters, { rate, seconds, driftShare });
   const backlog = await millisecondsOf(() => Promise.all(clusters.map((cluster) => drain(rig, cluster))));
   console.log(`  the last change was through ${(backlog / 1000).toFixed(1)} s later`);
 

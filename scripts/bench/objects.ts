@@ -113,12 +113,7 @@ export function childOf(owner: KubeObject, apiVersion: string, kind: string, nam
 /** The 20 objects that controllers make for an application, as metadata. */
 export function derivedObjects(application: string): KubeObject[] {
   return PARTS.flatMap((part) => {
-    const replicaSet = childOf(
-      named("apps/v1", "Deployment", application, part),
-      "apps/v1",
-      "ReplicaSet",
-      `${part}-5d8f`,
-    );
+    const replicaSet = replicaSetOf(application, part);
     const slice = childOf(
       named("v1", "Service", application, part),
       "discovery.k8s.io/v1",
@@ -127,6 +122,15 @@ export function derivedObjects(application: string): KubeObject[] {
     );
     return [replicaSet, slice, ...count(2, (at) => childOf(replicaSet, "v1", "Pod", `${part}-5d8f-${at}`))];
   });
+}
+
+/** One more Pod of the application, under a name that no other has. */
+export function surgePod(application: string, serial: number): KubeObject {
+  return childOf(replicaSetOf(application, "web"), "v1", "Pod", `web-5d8f-surge-${serial}`);
+}
+
+function replicaSetOf(application: string, part: string): KubeObject {
+  return childOf(named("apps/v1", "Deployment", application, part), "apps/v1", "ReplicaSet", `${part}-5d8f`);
 }
 
 function uidOf(...parts: readonly (string | undefined)[]): string {

@@ -21,7 +21,7 @@ export async function fanOut(rig: Rig, cluster: GeneratedCluster): Promise<void>
     );
   }
   const took = await millisecondsOf(async () => {
-    for (let change = 0; change < CHANGES; change++) await cluster.change();
+    for (let change = 0; change < CHANGES; change++) await cluster.drift();
     await eventually(() => heard.every(({ count }) => count >= CHANGES), { timeoutMs: 60_000 });
   });
   for (const stream of streams) stream.destroy();
