@@ -24,8 +24,8 @@ class Tape {
 
   seen(raw: KubeObject): void {
     const [key, object] = [resourceKey(refOf(raw)), withoutStatus(raw)];
-    if (!isInStory(raw) || this.#hashes.get(key) === fingerprint(object)) return;
-    this.#hashes.set(key, fingerprint(object));
+    if (!isInStory(raw) || this.#hashes.get(key) === fingerprint({ object })) return;
+    this.#hashes.set(key, fingerprint({ object }));
     this.#seen.set(key, object);
     this.#gone.delete(key);
     this.#heardAt = Date.now();

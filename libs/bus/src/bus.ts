@@ -12,7 +12,7 @@ import {
   type Subscription,
 } from "nats";
 import { describeNatsError, isStreamMissing, RefusedError } from "./errors.ts";
-import { processTraffic } from "./gather-time.ts";
+import { Gathering } from "./gathering.ts";
 import { REQUEST_TIMEOUT_MS, Requests } from "./requests.ts";
 import { connectionOptions, type NatsSettings } from "./settings.ts";
 import { ensureStreams, MAX_MESSAGE_BYTES } from "./streams.ts";
@@ -61,8 +61,7 @@ export class Bus {
   /** Names this process in leases, and outlives it if the settings give one. */
   readonly holder: string;
   readonly inboxPrefix: string;
-  /** The messages of changes that this process sends, for all its clusters. */
-  readonly observationTraffic = processTraffic();
+  readonly gathering = new Gathering();
   readonly #options: BusOptions;
   readonly #closing = new AbortController();
   readonly #listeners = new Set<Listener>();

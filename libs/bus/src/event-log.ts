@@ -9,7 +9,7 @@ export interface EventMessage {
   readonly data: Uint8Array;
 }
 
-/** The writing end of the events stream. One connection keeps the events in order. */
+/** The writing end of the events stream. Events keep their order, but for one that the server refuses and later takes. */
 export class EventLog {
   readonly #bus: Bus;
   /** The stream's last sequence, while that is known. */

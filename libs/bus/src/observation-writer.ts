@@ -1,9 +1,8 @@
 import { type GroupVersionKind, type Observation, type ObservationSink, stringifyJson } from "@driftline/model";
-import { describeError, Wakeup } from "@driftline/service";
+import { describeError, Traffic } from "@driftline/service";
 import type { Bus } from "./bus.ts";
 import { askReconciler, onProducerRequest } from "./control.ts";
 import { BATCH_CHARACTERS, encodeFrames, epochAfter, type Mark } from "./frame.ts";
-import { GatherTime } from "./gather-time.ts";
 import { subjects, tokenOf } from "./subjects.ts";
 
 export type RelistCause = "requested" | "log-lost" | "log-large";
@@ -39,9 +38,8 @@ export class ObservationWriter implements ObservationSink {
   readonly #closing = new AbortController();
   readonly #stopListening: () => void;
   readonly #waiting: Batch[] = [];
-  readonly #gatherTime: GatherTime;
-  /** Set while the next batch is left to gather. */
-  #gathering: Wakeup | undefined;
+  readonly #changes = new Traffic();
+  /** How long the next batch is left to gather. */
   #gatherMs = 0;
   #awaitingRoom: (() => void)[] = [];
   #sending: Promise<void> | undefined;
@@ -59,7 +57,6 @@ export class ObservationWriter implements ObservationSink {
     const { cluster, producer } = options;
     this.#bus = bus;
     this.#options = options;
-    this.#gatherTime = new GatherTime(bus.observationTraffic);
     this.#subject = subjects.observations(tokenOf(cluster), tokenOf(producer));
     this.#stopListening = onProducerRequest(bus, cluster, producer, (request) => {
       if (request.kind === "want-versions") options.onWantVersions?.(request.types);
@@ -87,9 +84,9 @@ export class ObservationWriter implements ObservationSink {
       this.#restateAtCharacters = this.#epochCharacters + growth * (1 + Math.random() / 2);
     }
     const isChange = observation.kind === "object-seen" || observation.kind === "object-gone";
-    if (isChange) this.#gatherTime.noteChange(performance.now());
+    if (isChange) this.#changes.count(1, performance.now());
     if (!isChange || batch.characters >= BATCH_CHARACTERS) this.#hurry();
-    else if (batch.items.length === 1) this.#gatherMs = this.#gatherTime.forMessage(performance.now());
+    else if (batch.items.length === 1) this.#gatherMs = this.#bus.gathering.delayFor(this.#changes, performance.now());
     this.#sending ??= this.#send();
   }
 
@@ -140,17 +137,16 @@ export class ObservationWriter implements ObservationSink {
     return batch;
   }
 
+  /** Whichever producer this is: a new definition must not be judged against live changes that are still held back. */
   #hurry(): void {
     this.#gatherMs = 0;
-    this.#gathering?.notify();
+    this.#bus.gathering.hurry(this.#options.cluster);
   }
 
   /** Being awaited, it also lets the caller finish its turn, so that what it emits in one go travels together. */
   async #gather(): Promise<void> {
-    if (this.#gatherMs === 0 || this.#waiting.length !== 1) return;
-    this.#gathering = new Wakeup();
-    await this.#gathering.wait(this.#gatherMs);
-    this.#gathering = undefined;
+    if (this.#gatherMs > 0 && this.#waiting.length === 1)
+      await this.#bus.gathering.wait(this.#options.cluster, this.#gatherMs);
   }
 
   async #send(): Promise<void> {

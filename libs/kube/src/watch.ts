@@ -109,8 +109,8 @@ async function watchOnce(
   await readLines(response, {
     signal: watcher.signal,
     take(lines) {
-      for (const line of lines) deliver(line, collection, position, watcher);
       position.heardAt = Date.now();
+      for (const line of lines) deliver(line, collection, position, watcher);
       return watcher.pace?.();
     },
   }).finally(() => clearTimeout(overrun));

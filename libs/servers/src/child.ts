@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { setPriority } from "node:os";
 import { createInterface } from "node:readline";
 import { SetupError } from "./setup-error.ts";
@@ -19,7 +20,7 @@ export interface Command {
   readonly folderDescriptor?: number;
   /** What the child is sent if this process dies without stopping it. By default SIGKILL. */
   readonly orphanSignal?: NodeJS.Signals;
-  /** It gives way to this process. Linux weighs priorities within a session, so it stays in ours, and hears Ctrl-C. */
+  /** It gives way to this process. */
   readonly background?: boolean;
   readonly onLine?: (line: string, stream: "stdout" | "stderr") => void;
 }
@@ -53,7 +54,7 @@ export function startChild(command: Command): Child {
     ...account,
     env,
     cwd,
-    detached: !background,
+    detached: true,
     stdio: ["ignore", "pipe", "pipe", folderDescriptor ?? "ignore"],
   });
   if (background && child.pid !== undefined) giveWay(child.pid);
@@ -113,8 +114,10 @@ export async function runChild(command: Command, signal?: AbortSignal): Promise<
 function giveWay(pid: number): void {
   try {
     setPriority(pid, BACKGROUND_NICENESS);
+    // Linux may weigh sessions against each other first, and the child has one of its own.
+    writeFileSync(`/proc/${pid}/autogroup`, String(BACKGROUND_NICENESS), { flag: "r+" });
   } catch {
-    // It has ended, or is lower already.
+    // It has ended, is lower already, or the system has no such weights.
   }
 }
 

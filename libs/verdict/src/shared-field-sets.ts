@@ -1,4 +1,4 @@
-import { type JsonObject, parseJson } from "@driftline/model";
+import { isJsonObject, type JsonObject, parseJson } from "@driftline/model";
 import { type Packed, pack, unpack } from "./packed.ts";
 
 /** A tree takes several times the memory of its text. */
@@ -14,7 +14,8 @@ let characters = 0;
 export function packFieldSet(text: string): Packed<JsonObject> {
   const known = byText.get(text);
   if (known !== undefined) return known;
-  const tree = parseJson(text) as JsonObject;
+  const tree = typeof text === "string" ? parseJson(text) : undefined;
+  if (!isJsonObject(tree)) throw new TypeError("a field set is not the text of an object");
   const packed = pack(tree);
   remember(packed, tree, text.length);
   byText.set(text, packed);

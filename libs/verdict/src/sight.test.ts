@@ -1,4 +1,4 @@
-import { refOf } from "@driftline/model";
+import { refOf, splitFieldSets } from "@driftline/model";
 import { describe, expect, test, vi } from "vitest";
 import { Assessor } from "./assessor.ts";
 import { byArgo, DEFINER, KINDS, object, SHOP, START, Stage, writtenBy } from "./stage.fixture.ts";
@@ -200,4 +200,28 @@ test("a new epoch judges only what it finds changed", () => {
   expect(judged.mock.calls.map(([key]) => key)).toEqual(["/ConfigMap/shop/settings-0"]);
   expect(stage.fold.reports()[0].counts).toMatchObject({ Synced: 49, Missing: 1 });
   judged.mockRestore();
+});
+
+describe("field sets that come as text", () => {
+  test("give the findings that they give inline, however many there are", () => {
+    const [inline, apart] = [inSync(), inSync()];
+    const withKeys = (round) => {
+      const data = Object.fromEntries(
+        Array.from({ length: 2_000 }, (_, at) => [`${"k".repeat(150)}-${round}-${at}`, ""]),
+      );
+      return writtenBy(`kubectl-${round}`, byArgo(settings), { data });
+    };
+    for (const seen of [edited, ...[1, 2, 3, 4].map(withKeys), edited, byArgo(settings)]) {
+      const findings = apart.tell({ kind: "object-seen", ...splitFieldSets(seen) });
+      expect(findings).toEqual(inline.tell({ kind: "object-seen", object: seen }));
+      expect(kinds(findings)).toEqual(["object", "application"]);
+    }
+  });
+
+  test.each([[5], ["5"], [["{}"]]])("are refused if one is %j, and the object stays as it was", (text) => {
+    const stage = inSync();
+    const seen = { kind: "object-seen", object: splitFieldSets(edited).object, fieldSets: [text] };
+    expect(() => stage.tell(seen)).toThrow(/field set/);
+    expect(stage.see(byArgo(settings))).toEqual([]);
+  });
 });

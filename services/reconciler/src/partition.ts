@@ -61,6 +61,8 @@ class Partition {
   #cluster: string | undefined;
   #judge: Judge | undefined;
   #replaying = true;
+  /** Until its first findings. They tell of no change, so nothing is lost if a crash cuts them short. */
+  #isNewCluster: boolean;
   #checkpointStale = false;
   #restateAfter = 0;
   #tickedAt = performance.now();
@@ -71,6 +73,7 @@ class Partition {
     this.#writer = writer;
     this.#replayAll = replayAll;
     this.#cluster = writer.inherited?.cluster;
+    this.#isNewCluster = writer.inherited === undefined;
   }
 
   askRestate(cluster: string, after: number): void {
@@ -120,7 +123,10 @@ class Partition {
       if (this.#replaying) return;
       void setAside(bus, { source: "observations", origin: cluster, error, content: stringifyJson(observation) });
     });
-    if (delivery.kind === "observations" && delivery.observations.some(completesEpoch)) this.#writer.expectParts();
+    if (this.#isNewCluster && completesListing(delivery)) {
+      this.#isNewCluster = false;
+      this.#writer.expectParts();
+    }
     await this.#follow(judge, steps, { silently: this.#replaying });
     if (delivery.kind === "observations") metrics.observations.inc(delivery.observations.length);
     if (this.#replaying) return;
@@ -184,8 +190,9 @@ class Partition {
   }
 }
 
-function completesEpoch({ kind }: { readonly kind: string }): boolean {
-  return kind === "epoch-complete";
+function completesListing(delivery: Delivery): boolean {
+  if (delivery.kind === "hole" || delivery.producer !== LIVE_PRODUCER) return false;
+  return delivery.observations.some(({ kind }) => kind === "epoch-complete");
 }
 
 /** Asking at once after these spares an application the wait for the next tick. */

@@ -15,19 +15,24 @@ import { LiveProducer } from "./live-producer.ts";
 
 const EXPIRED = `${JSON.stringify({ type: "ERROR", object: { kind: "Status", code: 410, message: "too old" } })}\n`;
 
-async function followConfigMaps(items) {
-  const watches = [];
+const served = (name, kind) => ({ name, kind, namespaced: false, verbs: ["list", "watch"] });
+
+/** `isLate`: the kind comes to be served once the cluster is in sight. */
+async function followGadgets({ items = [], isLate = true }) {
+  const watches = { gadgets: [], apiservices: [] };
+  const resources = [served("apiservices", "APIService")];
+  if (!isLate) resources.push(served("gadgets", "Gadget"));
   const answers = {
     "/version": { gitVersion: "v1.34.0" },
     "/api": { versions: ["v1"] },
-    "/api/v1": { resources: [{ name: "configmaps", kind: "ConfigMap", namespaced: true, verbs: ["list", "watch"] }] },
-    "/api/v1/configmaps": { metadata: { resourceVersion: "5" }, items },
+    "/api/v1": { resources },
+    "/api/v1/gadgets": { metadata: { resourceVersion: "5" }, items },
   };
   const server = createServer((request, response) => {
     const { pathname, searchParams } = new URL(request.url, "http://test");
     if (!searchParams.has("watch")) return response.end(JSON.stringify(answers[pathname] ?? {}));
     response.flushHeaders();
-    watches.push(response);
+    watches[pathname.split("/").at(-1)].push(response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const kubeconfig = join(tempDir(), "config");
@@ -50,23 +55,31 @@ async function followConfigMaps(items) {
     live.close();
     server.close().closeAllConnections();
   });
-  await eventually(() => live.inSight && watches.length === 1);
+  await eventually(() => live.inSight && watches.apiservices.length === 1);
+  if (isLate) {
+    resources.push(served("gadgets", "Gadget"));
+    watches.apiservices[0].write(`${JSON.stringify({ type: "ADDED", object: { metadata: { name: "gadgets" } } })}\n`);
+  }
+  await eventually(() => watches.gadgets.length === 1 && outline(journal.entries).includes("kind-listed Gadget.v1"));
   const news = journal.fromNow();
   return async function expireWatch() {
-    const count = watches.length;
-    watches.at(-1).end(EXPIRED);
-    await eventually(() => watches.length > count && live.inSight);
+    const count = watches.gadgets.length;
+    watches.gadgets.at(-1).end(EXPIRED);
+    await eventually(() => watches.gadgets.length > count && live.inSight);
     return outline(news());
   };
 }
 
-it("lists an empty kind again with no gap when its first watch is refused, but only once", async () => {
-  const expireWatch = await followConfigMaps([]);
+it("lists a new, empty kind again with no gap when its first watch is refused, but only once", async () => {
+  const expireWatch = await followGadgets({});
   expect(await expireWatch()).toEqual([]);
   expect(await expireWatch()).toEqual(["sight-lost", "sight-regained"]);
 });
 
-it("records a gap when the first watch of a kind that has objects is refused", async () => {
-  const expireWatch = await followConfigMaps([{ metadata: { name: "a", namespace: "default" } }]);
+it.each([
+  ["has objects", { items: [{ metadata: { name: "a" } }] }],
+  ["was there from the start", { isLate: false }],
+])("records a gap when the first watch is refused of a kind that %s", async (_, options) => {
+  const expireWatch = await followGadgets(options);
   expect(await expireWatch()).toEqual(["sight-lost", "sight-regained"]);
 });

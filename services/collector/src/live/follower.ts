@@ -33,6 +33,8 @@ export interface FollowerHost {
   readonly state: ClusterState;
   /** False in one-pass mode, which lists and does not watch. */
   readonly follows: boolean;
+  /** Whether the kinds that were there at first have all been listed. */
+  readonly isListed: boolean;
   readonly timing?: WatchTiming | undefined;
   readonly listSlot: Limiter;
   fallbackNamespaces(): readonly string[];
@@ -94,7 +96,7 @@ export class Follower {
     while (!signal.aborted && (this.#host.follows || this.#status === "new")) {
       const attempt = new Scope(signal);
       this.#attempt = attempt;
-      const isFirst = this.#status === "new";
+      const isLatecomer = this.#status === "new" && this.#host.isListed;
       let watchedFrom = Number.POSITIVE_INFINITY;
       try {
         const listing = await this.#host.listSlot(() => this.#list(attempt.signal));
@@ -106,7 +108,7 @@ export class Follower {
         if (Date.now() - watchedFrom > STEADY_MS) {
           this.#failures = 0;
           backoff.reset();
-        } else if (isFirst && this.#isFalseStart(error)) {
+        } else if (isLatecomer && this.#isFalseStart(error)) {
           this.#failures++;
           continue;
         }

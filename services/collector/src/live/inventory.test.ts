@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { LAST_APPLIED_ANNOTATION, refOf } from "@driftline/model";
+import { joinFieldSets, LAST_APPLIED_ANNOTATION, refOf } from "@driftline/model";
 import { describe, expect, it } from "vitest";
 import { Policy } from "../policy.ts";
 import { Producer } from "../producer.ts";
@@ -16,6 +16,7 @@ function inventoryOf(kind, rules = {}) {
   return { inventory: new Inventory({ group: "", version: "v1", kind }, voice), said: journal.entries, warnings };
 }
 
+const objectIn = ({ object, fieldSets }) => joinFieldSets(object, fieldSets, JSON.parse);
 const owns = (manager, fields, more) => ({
   manager,
   operation: "Update",
@@ -41,7 +42,7 @@ it("is silent on a write of the status, whatever that does to versions, times an
     owns("b", ["status"], { subresource: "status" }),
   ];
   inventory.seen(pod({ resourceVersion: "2", generation: 2, managedFields }, { status: { ready: true } }));
-  expect(said.map(({ object }) => object)).toEqual([pod({ managedFields: [operator, person] })]);
+  expect(said.map(objectIn)).toEqual([pod({ managedFields: [operator, person] })]);
   inventory.seen(pod({ managedFields: [operator, owns("another", ["spec"])] }));
   expect(said).toHaveLength(2);
 });
@@ -60,7 +61,7 @@ describe("a Pod's body", () => {
     inventory.seen(pod(metadata));
     const managedFields = [owns("kube-controller-manager", ["metadata"]), owns("kubectl-label", ["metadata"])];
     expect(said).toMatchObject([{ metadataOnly: true }]);
-    expect(said[0].object).toEqual(pod({ ...metadata, managedFields }, { spec: undefined }));
+    expect(objectIn(said[0])).toEqual(pod({ ...metadata, managedFields }, { spec: undefined }));
   });
 
   it.each([

@@ -17,9 +17,7 @@ export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal
         await feed.wait(cursor.id, signal);
         continue;
       }
-      await bus.persist("publishing events", signal, () =>
-        log.append(events.flatMap((event) => messagesFor(bus, event))),
-      );
+      await bus.persist("publishing events", signal, () => publish(bus, log, events));
       cursor.advance(last.id);
     }
   } finally {
@@ -27,14 +25,18 @@ export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal
   }
 }
 
-/** None if NATS would refuse it. */
-function messagesFor(bus: Bus, { id, at, type, cluster, application, json }: FeedEvent): EventMessage[] {
-  const data = Buffer.from(json);
-  if (data.length + HEADER_BYTES > (bus.link().connection.info?.max_payload ?? Infinity)) {
-    const error = `event ${id} is larger than NATS' max_payload`;
-    void setAside(bus, { source: "events", origin: cluster, error, content: data });
-    return [];
+async function publish(bus: Bus, log: EventLog, events: readonly FeedEvent[]): Promise<void> {
+  const maxBytes = (bus.link().connection.info?.max_payload ?? Infinity) - HEADER_BYTES;
+  const messages: EventMessage[] = [];
+  for (const { id, at, type, cluster, application, json } of events) {
+    const data = Buffer.from(json);
+    if (data.length > maxBytes) {
+      const error = `event ${id} is larger than NATS' max_payload`;
+      await setAside(bus, { source: "events", origin: cluster, error, content: data });
+      continue;
+    }
+    // With the time, as a database that was restored or made anew gives out the same ids again.
+    messages.push({ subject: eventSubject(type, cluster, application), id: `${id}-${at}`, data });
   }
-  // With the time, as a database that was restored or made anew gives out the same ids again.
-  return [{ subject: eventSubject(type, cluster, application), id: `${id}-${at}`, data }];
+  await log.append(messages);
 }

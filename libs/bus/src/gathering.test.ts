@@ -1,14 +1,15 @@
+import { Traffic } from "@driftline/service";
 import { expect, test } from "vitest";
-import { GatherTime, processTraffic } from "./gather-time.ts";
+import { Gathering } from "./gathering.ts";
 
 function fleetOf(size) {
-  const messages = processTraffic();
-  const clusters = Array.from({ length: size }, () => new GatherTime(messages));
+  const gathering = new Gathering();
+  const clusters = Array.from({ length: size }, () => new Traffic());
   const dueAt = clusters.map(() => 0);
   /** How long the change waits to be sent. */
   return (cluster, now) => {
-    clusters[cluster].noteChange(now);
-    if (now >= dueAt[cluster]) dueAt[cluster] = now + clusters[cluster].forMessage(now);
+    clusters[cluster].count(1, now);
+    if (now >= dueAt[cluster]) dueAt[cluster] = now + gathering.delayFor(clusters[cluster], now);
     return dueAt[cluster] - now;
   };
 }
@@ -30,4 +31,14 @@ test("many clusters that are each calm gather for a second, and stop when the lo
   const messages = waits.filter((wait) => wait === 0 || wait === 1_000);
   expect(messages.length).toBeLessThan(waits.length / 10);
   expect(change(0, 12_000)).toBe(0);
+});
+
+test("a wait ends when its own cluster is hurried", async () => {
+  const [gathering, ended] = [new Gathering(), []];
+  const [first, second] = ["a", "b"].map((name) => gathering.wait(name, 3_600_000).then(() => ended.push(name)));
+  gathering.hurry("b");
+  await second;
+  expect(ended).toEqual(["b"]);
+  gathering.hurry("a");
+  await first;
 });
