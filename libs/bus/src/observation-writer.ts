@@ -21,7 +21,7 @@ interface Batch extends Mark {
   characters: number;
 }
 
-const COMPRESS_ABOVE_CHARACTERS = 32 * 1024;
+const COMPRESS_ABOVE_CHARACTERS = 16 * 1024;
 const ROOM_CHARACTERS = 4 * BATCH_CHARACTERS;
 /** A log is restated once it has grown by this many times its full statement, or up to half as much again, which bounds both it and a replay. */
 const GROWTH_FACTOR = 3;

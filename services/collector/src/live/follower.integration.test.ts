@@ -18,15 +18,15 @@ const EXPIRED = `${JSON.stringify({ type: "ERROR", object: { kind: "Status", cod
 const served = (name, kind) => ({ name, kind, namespaced: false, verbs: ["list", "watch"] });
 
 /** `isLate`: the kind comes to be served once the cluster is in sight. */
-async function followGadgets({ items = [], isLate = true }) {
-  const watches = { gadgets: [], apiservices: [] };
+async function followConfigMaps({ items = [], isLate = true }) {
+  const watches = { configmaps: [], apiservices: [] };
   const resources = [served("apiservices", "APIService")];
-  if (!isLate) resources.push(served("gadgets", "Gadget"));
+  if (!isLate) resources.push(served("configmaps", "ConfigMap"));
   const answers = {
     "/version": { gitVersion: "v1.34.0" },
     "/api": { versions: ["v1"] },
     "/api/v1": { resources },
-    "/api/v1/gadgets": { metadata: { resourceVersion: "5" }, items },
+    "/api/v1/configmaps": { metadata: { resourceVersion: "5" }, items },
   };
   const server = createServer((request, response) => {
     const { pathname, searchParams } = new URL(request.url, "http://test");
@@ -57,21 +57,25 @@ async function followGadgets({ items = [], isLate = true }) {
   });
   await eventually(() => live.inSight && watches.apiservices.length === 1);
   if (isLate) {
-    resources.push(served("gadgets", "Gadget"));
-    watches.apiservices[0].write(`${JSON.stringify({ type: "ADDED", object: { metadata: { name: "gadgets" } } })}\n`);
+    resources.push(served("configmaps", "ConfigMap"));
+    watches.apiservices[0].write(
+      `${JSON.stringify({ type: "ADDED", object: { metadata: { name: "configmaps" } } })}\n`,
+    );
   }
-  await eventually(() => watches.gadgets.length === 1 && outline(journal.entries).includes("kind-listed Gadget.v1"));
+  await eventually(
+    () => watches.configmaps.length === 1 && outline(journal.entries).includes("kind-listed ConfigMap.v1"),
+  );
   const news = journal.fromNow();
   return async function expireWatch() {
-    const count = watches.gadgets.length;
-    watches.gadgets.at(-1).end(EXPIRED);
-    await eventually(() => watches.gadgets.length > count && live.inSight);
+    const count = watches.configmaps.length;
+    watches.configmaps.at(-1).end(EXPIRED);
+    await eventually(() => watches.configmaps.length > count && live.inSight);
     return outline(news());
   };
 }
 
 it("lists a new, empty kind again with no gap when its first watch is refused, but only once", async () => {
-  const expireWatch = await followGadgets({});
+  const expireWatch = await followConfigMaps({});
   expect(await expireWatch()).toEqual([]);
   expect(await expireWatch()).toEqual(["sight-lost", "sight-regained"]);
 });
@@ -80,6 +84,6 @@ it.each([
   ["has objects", { items: [{ metadata: { name: "a" } }] }],
   ["was there from the start", { isLate: false }],
 ])("records a gap when the first watch is refused of a kind that %s", async (_, options) => {
-  const expireWatch = await followGadgets(options);
+  const expireWatch = await followConfigMaps(options);
   expect(await expireWatch()).toEqual(["sight-lost", "sight-regained"]);
 });
