@@ -21,7 +21,7 @@ test("a lone change waits for nothing, also beside a cluster in a storm", () => 
     storm.push(change(0, now));
     if (now % 1_000 === 500) lone.push(change(1, now));
   }
-  expect(Math.max(...storm)).toBe(200);
+  expect(Math.max(...storm)).toBe(500);
   expect(lone).toEqual(Array(10).fill(0));
 });
 

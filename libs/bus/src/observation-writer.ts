@@ -21,6 +21,9 @@ interface Batch extends Mark {
   characters: number;
 }
 
+const CHANGES = new Set<Observation["kind"]>(["object-seen", "object-gone"]);
+/** These may gather too, while they are part of a full statement. */
+const CONTENTS = new Set<Observation["kind"]>(["schema", "kind-listed", "kind-unreadable", "application-defined"]);
 const COMPRESS_ABOVE_CHARACTERS = 16 * 1024;
 const ROOM_CHARACTERS = 4 * BATCH_CHARACTERS;
 /** A log is restated once it has grown by this many times its full statement, or up to half as much again, which bounds both it and a replay. */
@@ -50,6 +53,8 @@ export class ObservationWriter implements ObservationSink {
   #epochCharacters = 0;
   #restateAtCharacters = Infinity;
   #relistAsked = false;
+  /** From the beginning of an epoch until it is complete. */
+  #isStating = false;
   #lastWasHeartbeat = false;
   #lastStored = 0;
 
@@ -79,13 +84,14 @@ export class ObservationWriter implements ObservationSink {
     this.#unsentCharacters += text.length;
     this.#epochCharacters += text.length;
     if (observation.kind === "epoch-complete") {
+      this.#isStating = false;
       const growth = Math.max(GROWTH_FACTOR * this.#epochCharacters, MIN_GROWTH_CHARACTERS);
       // Clusters that began together and change alike must not all be restated at once.
       this.#restateAtCharacters = this.#epochCharacters + growth * (1 + Math.random() / 2);
     }
-    const isChange = observation.kind === "object-seen" || observation.kind === "object-gone";
-    if (isChange) this.#changes.count(1, performance.now());
-    if (!isChange || batch.characters >= BATCH_CHARACTERS) this.#hurry();
+    const mayWait = CHANGES.has(observation.kind) || (this.#isStating && CONTENTS.has(observation.kind));
+    if (mayWait) this.#changes.count(1, performance.now());
+    if (!mayWait || batch.characters >= BATCH_CHARACTERS) this.#hurry();
     else if (batch.items.length === 1) this.#gatherMs = this.#bus.gathering.delayFor(this.#changes, performance.now());
     this.#sending ??= this.#send();
   }
@@ -116,6 +122,7 @@ export class ObservationWriter implements ObservationSink {
     this.#epochCharacters = 0;
     this.#restateAtCharacters = Infinity;
     this.#relistAsked = false;
+    this.#isStating = true;
   }
 
   #askRelist(cause: RelistCause, epoch: number, after = epoch): void {

@@ -3,7 +3,7 @@ import { getHeapStatistics } from "node:v8";
 import { limitHeapGrowth } from "../tune-v8.ts";
 
 const CHECK_MS = 500;
-const HEAP_GROWTH_PERCENT = 60;
+const HEAP_GROWTH_PERCENT = 120;
 const IDLE_UTILIZATION = 0.2;
 /** Collecting a larger heap at once would stall the services for seconds. */
 const MAX_HEAP_BYTES = 1024 * 2 ** 20;
