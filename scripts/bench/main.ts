@@ -21,11 +21,14 @@ const { values } = parseArgs({
     "node-options": { type: "string" },
   },
 });
-const [size, rate, seconds, driftShare] = [values.clusters, values.rate, values.seconds, values["drift-share"]].map(
-  Number,
-);
-if (!size || !rate || !seconds || !driftShare || driftShare > 1)
-  throw new Error("--clusters, --rate and --seconds take positive numbers, and --drift-share one up to 1.");
+const [size, driftShare] = [Number(values.clusters), Number(values["drift-share"])];
+// Several rates, each with its time, follow one another.
+const durations = values.seconds.split(",");
+const loads = values.rate
+  .split(",")
+  .map((rate, at) => ({ rate: Number(rate), seconds: Number(durations[at]), driftShare }));
+if (!(size > 0 && driftShare >= 0 && driftShare <= 1 && loads.every(({ rate, seconds }) => rate > 0 && seconds > 0)))
+  throw new Error("--clusters, --rate and --seconds take positive numbers, and --drift-share one from 0 to 1.");
 
 /** Waits until the cluster's latest change is through, and with it all that was sent before. */
 async function drain(rig: Rig, cluster: GeneratedCluster): Promise<void> {
@@ -33,7 +36,10 @@ async function drain(rig: Rig, cluster: GeneratedCluster): Promise<void> {
   await eventually(() => Date.now() > Date.parse(since));
   await cluster.drift();
   const changes = `/changes?cluster=${cluster.name}&since=${since}`;
-  await eventually(async () => (await rig.get<{ items: unknown[] }>(changes)).items.length > 0, { timeoutMs: 900_000 });
+  await eventually(async () => (await rig.get<{ items: unknown[] }>(changes)).items.length > 0, {
+    timeoutMs: 900_000,
+    intervalMs: 1_000,
+  });
 }
 
 const rig = await startRig(values["node-options"]);
@@ -54,11 +60,13 @@ try {
     `  all Synced after ${(load / 1000).toFixed(1)} s; CPU ${breakdown(rig.cpuSeconds())} s; memory ${breakdown(rig.megabytes())} MB`,
   );
 
-  console.log(`${rate} changes a second for ${seconds} s, ${Math.round(100 * driftShare)}% of them drift`);
   const churnBegan = Date.now();
-  await churn(rig, clusters, { rate, seconds, driftShare });
-  const backlog = await millisecondsOf(() => Promise.all(clusters.map((cluster) => drain(rig, cluster))));
-  console.log(`  the last change was through ${(backlog / 1000).toFixed(1)} s later`);
+  for (const load of loads) {
+    console.log(`${load.rate} changes a second for ${load.seconds} s, ${Math.round(100 * driftShare)}% of them drift`);
+    await churn(rig, clusters, load);
+    const backlog = await millisecondsOf(() => Promise.all(clusters.map((cluster) => drain(rig, cluster))));
+    console.log(`  the last change was through ${(backlog / 1000).toFixed(1)} s later`);
+  }
 
   console.log("Routes");
   await timeRoutes(rig, clusters, churnBegan);

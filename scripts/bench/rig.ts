@@ -86,7 +86,8 @@ export async function startRig(nodeOptions: string | undefined) {
             .reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND,
       ),
     async streamMegabytes(): Promise<number> {
-      return (await bus.link().manager.getAccountInfo()).storage / 2 ** 20;
+      const streams = await bus.link().manager.streams.list().next();
+      return streams.reduce((sum, { state }) => sum + state.bytes, 0) / 2 ** 20;
     },
     async stop(): Promise<void> {
       await Promise.all([bus.close(), sql.end(), reconciler.stop("SIGTERM", 60_000), query.stop("SIGTERM", 60_000)]);

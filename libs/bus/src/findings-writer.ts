@@ -21,8 +21,6 @@ export class FencedError extends Error {}
 const BODY_CHARACTERS = 8 * BATCH_CHARACTERS;
 /** Past that nothing is gained by waiting, and smaller bodies let the reader work while more are made. */
 const PART_CHARACTERS = BATCH_CHARACTERS;
-/** Findings stay in the hub, and not for long, so only the largest bodies are worth compressing. */
-const COMPRESS_ABOVE_CHARACTERS = 2 * BATCH_CHARACTERS;
 
 /**
  * One cluster's findings log. Each message carries the checkpoint, and expects the one before it: the last message is
@@ -126,8 +124,7 @@ export class FindingsWriter {
     this.#items = [];
     this.#mark = { epoch: this.#mark.epoch, sequence: this.#mark.sequence + items.length };
     const label = { cluster, ...this.#mark, checkpoint: this.#checkpoint };
-    const sizes = { maxBytes: this.#bus.maxMessageBytes, compressAbove: COMPRESS_ABOVE_CHARACTERS };
-    for (const frame of await encodeFrames(items, sizes, label, { ...label, checkpoint })) {
+    for (const frame of await encodeFrames(items, this.#bus.maxMessageBytes, label, { ...label, checkpoint })) {
       const stored = await this.#bus.persist("publishing findings", this.#signal, () => this.#append(frame));
       if (stored === undefined) throw new FencedError(`the findings of ${cluster} were taken over, or lost`);
       this.#lastStored = stored;

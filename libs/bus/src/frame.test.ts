@@ -5,7 +5,6 @@ import { describe, expect, it } from "vitest";
 import { Assembler, decodeFrame, encodeFrames, epochAfter } from "./frame.ts";
 
 const label = { cluster: "a b*>.c\n", epoch: 7, sequence: 3 };
-const sizes = (maxBytes: number) => ({ maxBytes, compressAbove: 32 * 1024 });
 const noise = (bytes: number) => randomBytes(bytes).toString("base64");
 
 function assemble(frames: Buffer[]) {
@@ -20,7 +19,7 @@ describe("frames", () => {
       fc.asyncProperty(items, fc.integer({ min: 600, max: 100_000 }), async (values, maxBytes) => {
         const frames = await encodeFrames(
           values.map((value) => stringifyJson(value)),
-          sizes(maxBytes),
+          maxBytes,
           label,
         );
         expect(Math.max(...frames.map((frame) => frame.length))).toBeLessThanOrEqual(maxBytes);
@@ -32,16 +31,16 @@ describe("frames", () => {
 
   it("keep big integers, NUL and lone surrogates", async () => {
     const value = { count: 9007199254740993n, text: "\u0000\ud800" };
-    expect(assemble(await encodeFrames([stringifyJson(value)], sizes(1_000), label))).toEqual([[value]]);
+    expect(assemble(await encodeFrames([stringifyJson(value)], 1_000, label))).toEqual([[value]]);
   });
 
   it("compress a large body", async () => {
-    expect(await encodeFrames([JSON.stringify("<".repeat(6_000_000))], sizes(256 * 1024), label)).toHaveLength(1);
+    expect(await encodeFrames([JSON.stringify("<".repeat(6_000_000))], 256 * 1024, label)).toHaveLength(1);
   });
 
   it("give a body once though parts repeat, and not at all if one is missing", async () => {
     const text = noise(3_000);
-    const frames = await encodeFrames([JSON.stringify(text)], sizes(1_000), label);
+    const frames = await encodeFrames([JSON.stringify(text)], 1_000, label);
     expect(assemble(frames.flatMap((frame) => [frame, frame]))).toEqual([[text]]);
     expect(assemble(frames.toSpliced(1, 1))).toEqual([]);
   });

@@ -8,6 +8,7 @@ import { isJsonArray, isJsonObject, type Json, parseJson } from "@driftline/mode
  */
 
 const FORMAT_VERSION = 1;
+const COMPRESS_ABOVE_BYTES = 16 * 1024;
 /** Room for the NATS headers and the head's own counters. */
 const OVERHEAD_BYTES = 256;
 const MAX_PACKED_BYTES = 64 * 1024 * 1024;
@@ -50,20 +51,15 @@ export interface Frame extends Label {
   readonly body: Buffer;
 }
 
-export interface FrameSizes {
-  readonly maxBytes: number;
-  readonly compressAbove: number;
-}
-
 /** `items` are JSON texts. The last part alone has `lastLabel`. */
 export async function encodeFrames<Head extends Label>(
   items: readonly string[],
-  { maxBytes, compressAbove }: FrameSizes,
+  maxBytes: number,
   label: Head,
   lastLabel: Head = label,
 ): Promise<Buffer[]> {
   const text = `[${items.join(",")}]`;
-  const deflated = text.length > compressAbove;
+  const deflated = text.length > COMPRESS_ABOVE_BYTES;
   const body = deflated ? await deflate(text, DEFLATE_OPTIONS) : Buffer.from(text);
   const headBytes = Math.max(...[label, lastLabel].map((head) => Buffer.byteLength(JSON.stringify(head))));
   const partBytes = maxBytes - headBytes - OVERHEAD_BYTES;

@@ -46,16 +46,12 @@ function read({ onTestFinished }: TestContext, bus: Bus, cluster = "c") {
 }
 
 async function forge(bus: Bus, epoch: number, sequence: number, observation: Observation, cluster = "c") {
-  for (const frame of await encodeFrames(
-    [JSON.stringify(observation)],
-    { maxBytes: 1e5, compressAbove: 1e4 },
-    {
-      cluster,
-      producer: "live",
-      epoch,
-      sequence,
-    },
-  )) {
+  for (const frame of await encodeFrames([JSON.stringify(observation)], 1e5, {
+    cluster,
+    producer: "live",
+    epoch,
+    sequence,
+  })) {
     await bus.append(subjects.observations("c", "live"), frame);
   }
 }

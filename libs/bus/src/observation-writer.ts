@@ -24,7 +24,6 @@ interface Batch extends Mark {
 const CHANGES = new Set<Observation["kind"]>(["object-seen", "object-gone"]);
 /** These may gather too, while they are part of a full statement. */
 const CONTENTS = new Set<Observation["kind"]>(["schema", "kind-listed", "kind-unreadable", "application-defined"]);
-const COMPRESS_ABOVE_CHARACTERS = 16 * 1024;
 const ROOM_CHARACTERS = 4 * BATCH_CHARACTERS;
 /** A log is restated once it has grown by this many times its full statement, or up to half as much again, which bounds both it and a replay. */
 const GROWTH_FACTOR = 3;
@@ -183,8 +182,7 @@ export class ObservationWriter implements ObservationSink {
     const { signal } = this.#closing;
     // Until it is connected, the server's max_payload is not known.
     if (!bus.connected) await bus.persist("publishing observations", signal, async () => bus.link());
-    const sizes = { maxBytes: bus.maxMessageBytes, compressAbove: COMPRESS_ABOVE_CHARACTERS };
-    for (const frame of await encodeFrames(items, sizes, { cluster, producer, epoch, sequence })) {
+    for (const frame of await encodeFrames(items, bus.maxMessageBytes, { cluster, producer, epoch, sequence })) {
       const stored = await bus.persist("publishing observations", signal, () => bus.append(this.#subject, frame));
       const startsEpoch = sequence === 1;
       if (stored <= this.#lastStored && !startsEpoch) this.#askRelist("log-lost", epoch);
