@@ -16,7 +16,7 @@ const { values: flags } = parseArgs({ options: { "no-page": { type: "boolean" },
 async function bundleCommand(): Promise<BuiltFile[]> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
-    entryPoints: ["services/cli/src/main.ts"],
+    entryPoints: { main: "services/cli/src/main.ts", "reconciler-worker": "services/cli/src/up/reconciler-worker.ts" },
     outdir: DIST,
     write: false,
     metafile: true,

@@ -1,7 +1,15 @@
 export { type HealthOptions, type HealthServer, serveHealth } from "./health.ts";
 export { type RunningService, runUntilSignal } from "./lifecycle.ts";
 export { createLogger, describeError, type Logger, silentLogger } from "./logger.ts";
-export { counter, createRegistry, gauge, histogram, type Registry } from "./metrics.ts";
+export {
+  counter,
+  createRegistry,
+  createThreadRegistry,
+  gauge,
+  histogram,
+  type MetricsSample,
+  type Registry,
+} from "./metrics.ts";
 export { Backoff, type BackoffOptions, type RetryOptions, retry, sleep, untilAborted } from "./retry.ts";
 export { Traffic } from "./traffic.ts";
 export { Wakeup } from "./wakeup.ts";

@@ -1,4 +1,5 @@
 import {
+  AggregatorRegistry,
   Counter,
   type CounterConfiguration,
   collectDefaultMetrics,
@@ -11,9 +12,30 @@ import {
 
 export type { Registry };
 
+/** A registry's figures, as they pass between threads. */
+export type MetricsSample = Awaited<ReturnType<Registry["getMetricsAsJSON"]>>;
+
+class SummingRegistry extends Registry {
+  readonly #sampleThread: () => Promise<MetricsSample>;
+
+  constructor(sampleThread: () => Promise<MetricsSample>) {
+    super();
+    this.#sampleThread = sampleThread;
+  }
+
+  override async metrics(): Promise<string> {
+    return AggregatorRegistry.aggregate(await Promise.all([this.getMetricsAsJSON(), this.#sampleThread()])).metrics();
+  }
+}
+
+/** For a second thread, whose figures the process's registry adds to its own. */
+export function createThreadRegistry(): Registry {
+  return new Registry();
+}
+
 /** A registry with the process's own CPU, memory and heap figures. */
-export function createRegistry(): Registry {
-  const registry = new Registry();
+export function createRegistry(sampleThread?: () => Promise<MetricsSample>): Registry {
+  const registry = sampleThread ? new SummingRegistry(sampleThread) : new Registry();
   // The default samples the event loop every 10 ms, which is most of an idle process's CPU time.
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 1_000 });
   return registry;

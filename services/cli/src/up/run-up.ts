@@ -5,7 +5,7 @@ import { tell } from "../terminal/output.ts";
 import { openDataFolder } from "./data-folder.ts";
 import { startParts } from "./start-parts.ts";
 import { Teardown } from "./teardown.ts";
-import { trimHeapOnceIdle } from "./trim-heap.ts";
+import { trimHeapsOnceIdle } from "./trim-heap.ts";
 import { planUp, type UpOptions } from "./up-plan.ts";
 
 const ASKED_TO_STOP = new Error("asked to stop");
@@ -28,7 +28,7 @@ async function live(options: UpOptions, logger: Logger, life: AbortController): 
     const plan = await planUp(options);
     const folder = await openDataFolder(plan.dataDir, options.demo);
     teardown.add("folder", folder.release);
-    const { collector, query } = await startParts({
+    const { collector, reconciler, query } = await startParts({
       plan,
       folder,
       teardown,
@@ -45,10 +45,11 @@ async function live(options: UpOptions, logger: Logger, life: AbortController): 
     teardown.add("upkeep", stopReloading);
     teardown.add(
       "upkeep",
-      trimHeapOnceIdle(() => collector.ready()),
+      trimHeapsOnceIdle(() => collector.ready(), reconciler),
     );
     announce(options, query.port, folder.statePath);
     await Promise.race([untilAborted(life.signal), query.done]);
+    life.signal.throwIfAborted();
   } catch (error) {
     if (life.signal.reason !== ASKED_TO_STOP) throw error;
   } finally {

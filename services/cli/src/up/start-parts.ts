@@ -11,18 +11,20 @@ import { compileSparingly, favourMainThread } from "../tune-v8.ts";
 import { VERSION } from "../version.ts";
 import { writePrivately } from "./data-folder.ts";
 import { type PrivateServer, type ServerContext, startPrivateNats, startPrivatePostgres } from "./private-servers.ts";
+import { ReconcilerThread } from "./reconciler-thread.ts";
 import type { Teardown } from "./teardown.ts";
 import type { UpPlan } from "./up-plan.ts";
 
 export interface Parts {
   readonly collector: RunningCollector;
+  readonly reconciler: ReconcilerThread;
   readonly query: RunningQuery;
 }
 
 export interface StartContext extends ServerContext {
   readonly plan: UpPlan;
   readonly teardown: Teardown;
-  /** Gives up the other starts, once one has failed. */
+  /** Gives up all the parts, once one has failed. */
   readonly abort: (cause: unknown) => void;
 }
 
@@ -36,7 +38,7 @@ const WEB_ROOT = fileURLToPath(new URL("./web", import.meta.url));
 export async function startParts(context: StartContext): Promise<Parts> {
   const { plan, folder, teardown } = context;
   favourMainThread();
-  const registry = createRegistry();
+  const registry = createRegistry(async () => (await reconciler).metrics());
   const own = async (starting: Promise<PrivateServer>): Promise<string> => {
     const server = await starting;
     teardown.add("servers", server.stop);
@@ -51,7 +53,7 @@ export async function startParts(context: StartContext): Promise<Parts> {
 
   const [databaseUrl, nats] = [findDatabase(), findNats()];
   const collector = nats.then((settings) => startCollectorPart(context, settings, registry));
-  const reconciler = nats.then((settings) => startReconcilerPart(context, settings, registry));
+  const reconciler: Promise<ReconcilerThread> = nats.then((settings) => startReconcilerPart(context, settings));
   const query = Promise.all([collector, reconciler, nats]).then(([collector, reconciler, nats]) =>
     startQueryPart(context, { collector, reconciler, nats, databaseUrl }, registry),
   );
@@ -59,7 +61,7 @@ export async function startParts(context: StartContext): Promise<Parts> {
   // All are waited for, even after a failure, so that none starts after the teardown.
   await Promise.all([databaseUrl, nats, collector, reconciler, query].map((start) => start.catch(context.abort)));
   context.signal.throwIfAborted();
-  return { collector: await collector, query: await query };
+  return { collector: await collector, reconciler: await reconciler, query: await query };
 }
 
 async function startCollectorPart(
@@ -90,14 +92,8 @@ async function startCollectorPart(
   return collector;
 }
 
-async function startReconcilerPart(
-  context: StartContext,
-  nats: NatsSettings,
-  registry: Registry,
-): Promise<RunningService> {
-  const { startReconciler } = await import("@driftline/reconciler");
-  const logger = createLogger("reconciler", context.plan.options.logLevel);
-  const reconciler = await startReconciler({ nats, registry, logger });
+function startReconcilerPart(context: StartContext, nats: NatsSettings): ReconcilerThread {
+  const reconciler = new ReconcilerThread({ nats, logLevel: context.plan.options.logLevel }, context.abort);
   context.teardown.add("reconciler", () => reconciler.stop());
   return reconciler;
 }
