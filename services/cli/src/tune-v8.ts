@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 
 const HELPER_NICENESS = 10;
 
-// Set flags once the modules are loaded: after any change, Node can no longer use its cache of compiled code.
+// Set flags once most modules are loaded: after any change, Node can no longer use its cache of compiled code.
 
 /** For a process that does little after its first pass, inlining all but the least takes more CPU to compile than it ever saves. */
 export function compileSparingly(): void {

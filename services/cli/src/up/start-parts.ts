@@ -12,6 +12,7 @@ import { VERSION } from "../version.ts";
 import { writePrivately } from "./data-folder.ts";
 import { type PrivateServer, type ServerContext, startPrivateNats, startPrivatePostgres } from "./private-servers.ts";
 import { ReconcilerThread } from "./reconciler-thread.ts";
+import { untilSpareTime } from "./spare-time.ts";
 import type { Teardown } from "./teardown.ts";
 import type { UpPlan } from "./up-plan.ts";
 
@@ -28,6 +29,7 @@ export interface StartContext extends ServerContext {
   readonly abort: (cause: unknown) => void;
 }
 
+const QUERY_PATIENCE_MS = 3_000;
 /** The build puts the page beside the bundle. */
 const WEB_ROOT = fileURLToPath(new URL("./web", import.meta.url));
 
@@ -110,8 +112,10 @@ async function startQueryPart(context: StartContext, needs: QueryNeeds, registry
   const { plan, teardown } = context;
   const { collector, reconciler, nats } = needs;
   const { host, port, logLevel, allowUnauthenticated, demo } = plan.options;
-  const { startQuery } = await import("@driftline/query");
   compileSparingly();
+  // Query has nothing to store until the collector is through, and they share this thread.
+  await untilSpareTime(QUERY_PATIENCE_MS, context.signal);
+  const { startQuery } = await import("@driftline/query");
   const databaseUrl = await needs.databaseUrl;
   await publishAddresses(context, nats.url, databaseUrl);
   const starting = startQuery({
