@@ -124,7 +124,7 @@ export class FindingsWriter {
     this.#items = [];
     this.#mark = { epoch: this.#mark.epoch, sequence: this.#mark.sequence + items.length };
     const label = { cluster, ...this.#mark, checkpoint: this.#checkpoint };
-    for (const frame of await encodeFrames(items, this.#bus.maxMessageBytes, label, { ...label, checkpoint })) {
+    for (const frame of encodeFrames(items, this.#bus.maxMessageBytes, label, { ...label, checkpoint })) {
       const stored = await this.#bus.persist("publishing findings", this.#signal, () => this.#append(frame));
       if (stored === undefined) throw new FencedError(`the findings of ${cluster} were taken over, or lost`);
       this.#lastStored = stored;

@@ -13,11 +13,11 @@ function assemble(frames: Buffer[]) {
 }
 
 describe("frames", () => {
-  it("carry any items within any size limit", async () => {
+  it("carry any items within any size limit", () => {
     const items = fc.array(fc.string({ unit: "binary", maxLength: 3_000, size: "max" }), { maxLength: 30 });
-    await fc.assert(
-      fc.asyncProperty(items, fc.integer({ min: 600, max: 100_000 }), async (values, maxBytes) => {
-        const frames = await encodeFrames(
+    fc.assert(
+      fc.property(items, fc.integer({ min: 600, max: 100_000 }), (values, maxBytes) => {
+        const frames = encodeFrames(
           values.map((value) => stringifyJson(value)),
           maxBytes,
           label,
@@ -29,18 +29,18 @@ describe("frames", () => {
     );
   });
 
-  it("keep big integers, NUL and lone surrogates", async () => {
+  it("keep big integers, NUL and lone surrogates", () => {
     const value = { count: 9007199254740993n, text: "\u0000\ud800" };
-    expect(assemble(await encodeFrames([stringifyJson(value)], 1_000, label))).toEqual([[value]]);
+    expect(assemble(encodeFrames([stringifyJson(value)], 1_000, label))).toEqual([[value]]);
   });
 
-  it("compress a large body", async () => {
-    expect(await encodeFrames([JSON.stringify("<".repeat(6_000_000))], 256 * 1024, label)).toHaveLength(1);
+  it("compress a large body", () => {
+    expect(encodeFrames([JSON.stringify("<".repeat(6_000_000))], 256 * 1024, label)).toHaveLength(1);
   });
 
-  it("give a body once though parts repeat, and not at all if one is missing", async () => {
+  it("give a body once though parts repeat, and not at all if one is missing", () => {
     const text = noise(3_000);
-    const frames = await encodeFrames([JSON.stringify(text)], 1_000, label);
+    const frames = encodeFrames([JSON.stringify(text)], 1_000, label);
     expect(assemble(frames.flatMap((frame) => [frame, frame]))).toEqual([[text]]);
     expect(assemble(frames.toSpliced(1, 1))).toEqual([]);
   });

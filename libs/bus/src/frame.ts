@@ -1,5 +1,4 @@
-import { promisify } from "node:util";
-import { deflateRaw, inflateRawSync } from "node:zlib";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { isJsonArray, isJsonObject, type Json, parseJson } from "@driftline/model";
 
 /*
@@ -8,16 +7,12 @@ import { isJsonArray, isJsonObject, type Json, parseJson } from "@driftline/mode
  */
 
 const FORMAT_VERSION = 1;
-const COMPRESS_ABOVE_BYTES = 16 * 1024;
+const COMPRESS_ABOVE_BYTES = 8 * 1024;
 /** Room for the NATS headers and the head's own counters. */
 const OVERHEAD_BYTES = 256;
 const MAX_PACKED_BYTES = 64 * 1024 * 1024;
 const MAX_BODY_BYTES = 256 * 1024 * 1024;
 const NEWLINE = 0x0a;
-/** Each chunk of output is a trip to a thread of the pool and back. */
-const DEFLATE_OPTIONS = { level: 1, chunkSize: 256 * 1024 };
-
-const deflate = promisify(deflateRaw);
 
 /** A writer gathers about this much text into one body. */
 export const BATCH_CHARACTERS = 512 * 1024;
@@ -52,15 +47,16 @@ export interface Frame extends Label {
 }
 
 /** `items` are JSON texts. The last part alone has `lastLabel`. */
-export async function encodeFrames<Head extends Label>(
+export function encodeFrames<Head extends Label>(
   items: readonly string[],
   maxBytes: number,
   label: Head,
   lastLabel: Head = label,
-): Promise<Buffer[]> {
+): Buffer[] {
   const text = `[${items.join(",")}]`;
   const deflated = text.length > COMPRESS_ABOVE_BYTES;
-  const body = deflated ? await deflate(text, DEFLATE_OPTIONS) : Buffer.from(text);
+  // Handing it to the thread pool would cost as much as the work.
+  const body = deflated ? deflateRawSync(text, { level: 1 }) : Buffer.from(text);
   const headBytes = Math.max(...[label, lastLabel].map((head) => Buffer.byteLength(JSON.stringify(head))));
   const partBytes = maxBytes - headBytes - OVERHEAD_BYTES;
   if (partBytes <= 0) throw new Error(`NATS' max_payload of ${maxBytes} bytes leaves no room for a message`);

@@ -46,7 +46,7 @@ function read({ onTestFinished }: TestContext, bus: Bus, cluster = "c") {
 }
 
 async function forge(bus: Bus, epoch: number, sequence: number, observation: Observation, cluster = "c") {
-  for (const frame of await encodeFrames([JSON.stringify(observation)], 1e5, {
+  for (const frame of encodeFrames([JSON.stringify(observation)], 1e5, {
     cluster,
     producer: "live",
     epoch,

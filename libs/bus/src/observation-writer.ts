@@ -27,7 +27,7 @@ const CONTENTS = new Set<Observation["kind"]>(["schema", "kind-listed", "kind-un
 const ROOM_CHARACTERS = 4 * BATCH_CHARACTERS;
 /** A log is restated once it has grown by this many times its full statement, or up to half as much again, which bounds both it and a replay. */
 const GROWTH_FACTOR = 3;
-const MIN_GROWTH_CHARACTERS = 32 * 1024 * 1024;
+const MIN_GROWTH_CHARACTERS = 16 * 1024 * 1024;
 
 /**
  * One producer's end of a cluster's observation log. Emitting `epoch-began`, which must come first, starts an epoch.
@@ -182,7 +182,7 @@ export class ObservationWriter implements ObservationSink {
     const { signal } = this.#closing;
     // Until it is connected, the server's max_payload is not known.
     if (!bus.connected) await bus.persist("publishing observations", signal, async () => bus.link());
-    for (const frame of await encodeFrames(items, bus.maxMessageBytes, { cluster, producer, epoch, sequence })) {
+    for (const frame of encodeFrames(items, bus.maxMessageBytes, { cluster, producer, epoch, sequence })) {
       const stored = await bus.persist("publishing observations", signal, () => bus.append(this.#subject, frame));
       const startsEpoch = sequence === 1;
       if (stored <= this.#lastStored && !startsEpoch) this.#askRelist("log-lost", epoch);
