@@ -10,7 +10,8 @@ export const BOOLEANS: ReadonlyMap<string, boolean> = new Map([
 
 export const NULLS: ReadonlySet<string> = new Set(["", "~", "null", "Null", "NULL"]);
 
-const MAYBE_NUMBER = /^[-+.\d]/;
+const NUMBER_STARTS = "-+.0123456789";
+const PLAIN_INTEGER = /^[1-9]\d{0,14}$/;
 const INTEGER = /^([-+]?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
 const NOT_FINITE = /^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$/;
@@ -18,7 +19,8 @@ const LONGEST_INTEGER = 70;
 
 /** The number that the text spells, if any. `.inf` and `.nan`, which JSON cannot hold, give `NaN`. */
 export function readNumber(text: string): number | bigint | undefined {
-  if (!MAYBE_NUMBER.test(text)) return undefined;
+  if (!NUMBER_STARTS.includes(text[0] ?? " ")) return undefined;
+  if (PLAIN_INTEGER.test(text)) return Number(text);
   if (NOT_FINITE.test(text)) return Number.NaN;
   const digits = text.replace(text.startsWith(".") ? /(?<=\d)_(?=\d)/g : /_/g, "");
   return readInteger(digits) ?? readFloat(digits);

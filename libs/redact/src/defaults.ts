@@ -63,12 +63,13 @@ function hideVariables(variables: Json, digest: Digest): Json {
     );
   }
   if (!isJsonArray(variables)) return variables;
-  const names = new Set(variables.map((item) => textAt(item, ["name"])));
+  let names: Set<string | undefined> | undefined;
   return mapItems(variables, (item) => {
     if (typeof item === "string") {
       return item.includes("=") && namesCredential(item.slice(0, item.indexOf("="))) ? digest(item) : item;
     }
     if (!isJsonObject(item) || item.value === undefined || !namesCredential(textAt(item, ["name"]) ?? "")) return item;
+    names ??= new Set(variables.map((other) => textAt(other, ["name"])));
     const references = typeof item.value === "string" ? referencesIn(item.value, names) : [];
     const hidden = hideWhole(item.value, digest);
     return { ...item, value: references.length > 0 ? withReferences(String(hidden), references) : hidden };

@@ -15,6 +15,13 @@ export function mapValues(record: JsonObject, change: (value: Json, key: string)
 }
 
 export function mapItems(list: JsonArray, change: (item: Json, position: number) => Json): JsonArray {
-  const changed = list.map(change);
-  return changed.some((item, position) => item !== list[position]) ? changed : list;
+  let copy: Json[] | undefined;
+  for (let position = 0; position < list.length; position++) {
+    const item = list[position] ?? null;
+    const changed = change(item, position);
+    if (changed === item) continue;
+    copy ??= [...list];
+    copy[position] = changed;
+  }
+  return copy ?? list;
 }
