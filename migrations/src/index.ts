@@ -2,10 +2,12 @@ import type { Migration } from "kysely";
 import { tables } from "./0001-tables.ts";
 import { writeFunction } from "./0002-write-function.ts";
 import { pruneFunction } from "./0003-prune-function.ts";
+import { episodeTallies } from "./0004-episode-tallies.ts";
 
 /** They run in the order of their names. One that has been released is never edited: add another. */
 export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   "0001-tables": tables,
   "0002-write-function": writeFunction,
   "0003-prune-function": pruneFunction,
+  "0004-episode-tallies": episodeTallies,
 };

@@ -84,6 +84,9 @@ const FILTERS = [
   "application=app-2&user=user-3",
 ];
 
+/** It counts the episodes that match, of which a cluster has many. */
+export const CLUSTER_TIMELINE = `/drifts/timeline?since=${THEN}&cluster=cluster-1`;
+
 /** Every list route, filter and `at` query. */
 export const REQUESTS = [
   ...FILTERS.flatMap((filter) => [`/drifts?${filter}`, `/changes?${filter}`]),
@@ -94,6 +97,7 @@ export const REQUESTS = [
   "/drifts/groups",
   "/drifts/timeline",
   `/drifts/timeline?since=${iso(Date.now() - 7 * DAY)}`,
+  `/drifts/timeline?since=${THEN}`,
   `/drifts/timeline?since=${THEN}&application=app-2`,
   "/fleet",
   "/clusters",

@@ -6,7 +6,7 @@ import { growHistory, REQUESTS } from "./large-history.ts";
 import { useServers } from "./servers.ts";
 import { DAY } from "./story.ts";
 
-const GROWING = ["entries", "changes", "episodes"];
+const GROWING = ["entries", "changes", "episodes", "episode_tallies"];
 const servers = useServers();
 let service;
 

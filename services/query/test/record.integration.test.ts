@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { ROUTES } from "../src/http/routes/index.ts";
 import { migrate, probeDatabase, rebuild } from "../src/index.ts";
 import { prune } from "../src/store/prune.ts";
+import { TALLY_SPANS } from "../src/store/tables.ts";
 import { APPLICATIONS, befall, dice, NAMES } from "./random-story.ts";
 import { useServers } from "./servers.ts";
 import { configWith, Recorder } from "./service.ts";
@@ -60,7 +61,7 @@ async function answers(service, times) {
 
 async function wreckProjections({ client }) {
   await client.unsafe(
-    "truncate heads, gaps, changes, attributions; update applications set sync = 'Unknown'; update episodes set kind = 'Pod'",
+    "truncate heads, gaps, changes, episode_tallies, attributions; update applications set sync = 'Unknown'; update episodes set kind = 'Pod'",
   );
 }
 
@@ -76,7 +77,7 @@ test("a rebuild gives the same answers on every route; pruning keeps those of th
   expect(await rebuild(service.databaseUrl)).toEqual({ clusters: 2, records: await count(service, "entries") });
   expect(await answers(service, times)).toEqual(before);
 
-  const tables = ["entries", "snapshots", "events", "attributions"];
+  const tables = ["entries", "snapshots", "events", "episode_tallies", "attributions"];
   const sizes = await Promise.all(tables.map((table) => count(service, table)));
   await prune(service.db, horizon, never);
   for (const [index, table] of tables.entries()) expect(await count(service, table), table).toBeLessThan(sizes[index]);
@@ -103,6 +104,35 @@ test("a rebuild gives the same answers on every route; pruning keeps those of th
   await wreckProjections(service);
   await rebuild(service.databaseUrl);
   expect(await answers(service, times)).toEqual(pruned);
+});
+
+test("the fleet's timeline, which is read from tallies, is the sum of its clusters', also after pruning", async () => {
+  const service = await servers.serve();
+  await tellRandomly(service, 3, { cutEvery: 25 });
+  const roll = dice(4);
+  const { items } = await service.get("/drifts?limit=1000");
+  const instants = items.flatMap(({ openedAt, closedAt }) => [openedAt, closedAt ?? openedAt]).map(Date.parse);
+  const edges = instants.flatMap((at) => [at, at - 1, at + 1, ...TALLY_SPANS.map((span) => at - (at % span))]);
+  const seriesOf = async (search) => (await service.get(`/drifts/timeline?${search}`)).buckets;
+
+  for (const horizon of [0, START + 1500 * SECOND]) {
+    await prune(service.db, horizon, never);
+    let counted = 0;
+    for (let round = 0; round < 25; round++) {
+      const [since, until] = [edges[roll(edges.length)], edges[roll(edges.length)]].toSorted();
+      const range = `since=${iso(since)}&until=${iso(until)}&buckets=${[1, 3, 48, 1000][round % 4]}`;
+      const [east, west] = [await seriesOf(`${range}&cluster=east`), await seriesOf(`${range}&cluster=west`)];
+      const sums = east.map(({ at, opened, closed, open }, n) => ({
+        at,
+        opened: opened + west[n].opened,
+        closed: closed + west[n].closed,
+        open: open + west[n].open,
+      }));
+      expect(await seriesOf(range), range).toEqual(sums);
+      counted += sums.reduce((sum, { opened }) => sum + opened, 0);
+    }
+    expect(counted).toBeGreaterThan(25);
+  }
 });
 
 test("the record is the same however findings are cut into batches, with a restart between each", async () => {

@@ -1,6 +1,6 @@
 // Times every list route, filter and `at` query over a long history: npx tsx services/query/test/time-history.ts [entries]
 import { startNats, startPostgres } from "@driftline/testkit";
-import { growHistory, REQUESTS } from "./large-history.ts";
+import { CLUSTER_TIMELINE, growHistory, REQUESTS } from "./large-history.ts";
 import { configWith, serve, token } from "./service.ts";
 
 const ROUNDS = 20;
@@ -16,7 +16,8 @@ try {
   console.log(size, "\n median    p95  (ms)");
 
   const scoped = ["/fleet", "/applications", "/drifts", "/changes", "/drifts/groups", "/drifts/timeline"];
-  for (const [bearer, path] of [...REQUESTS.map((path) => ["all", path]), ...scoped.map((path) => ["team", path])]) {
+  const unscoped = [...REQUESTS, CLUSTER_TIMELINE];
+  for (const [bearer, path] of [...unscoped.map((path) => ["all", path]), ...scoped.map((path) => ["team", path])]) {
     const times = [];
     for (let round = 0; round < ROUNDS; round++) {
       const began = performance.now();

@@ -2,6 +2,7 @@ import { sleep } from "@driftline/service";
 import { sql } from "kysely";
 import { type EpisodeStatement, parseStatement } from "../record/entry.ts";
 import { type Database, isAnyOf } from "./database.ts";
+import { TALLY_SPANS } from "./tables.ts";
 
 const BATCH = 500;
 /** Between batches, so that writers wait for one at most. */
@@ -20,6 +21,7 @@ export async function prune(db: Database, horizon: number, signal: AbortSignal):
   for (const { number } of await db.selectFrom("partitions").select("number").execute()) {
     await untilDone(() => compact(db, number, horizon));
   }
+  await untilDone(() => pruneTallies(db, horizon));
   await untilDone(() => pruneEvents(db, horizon));
   await untilDone(() => pruneAuditedWrites(db));
   const cited = await citedVersions(db, horizon);
@@ -36,6 +38,15 @@ export async function prune(db: Database, horizon: number, signal: AbortSignal):
 async function compact(db: Database, partition: number, horizon: number): Promise<number> {
   const call = sql<number>`driftline_prune(${partition}, ${horizon}, ${BATCH})`;
   return (await db.selectNoFrom(call.as("passed")).executeTakeFirstOrThrow()).passed;
+}
+
+/** Those whose episodes are all gone. */
+async function pruneTallies(db: Database, horizon: number): Promise<number> {
+  const { numAffectedRows } = await sql`
+    delete from episode_tallies where ctid = any (array(
+      select ctid from episode_tallies where ${isAnyOf("span", TALLY_SPANS)} and at < ${horizon} and opened = 0 and closed = 0
+      limit ${BATCH} for update skip locked))`.execute(db);
+  return Number(numAffectedRows);
 }
 
 /** Only from the front, so that ids have no holes; and never the last, from which the next is numbered. */

@@ -6,7 +6,16 @@ import { type Database, withDatabase } from "./database.ts";
 import { NewerSchemaError, schemaState } from "./schema.ts";
 import { WRITE_STATEMENT, writeArguments } from "./write.ts";
 
-const PROJECTIONS = ["heads", "applications", "gaps", "changes", "episodes", "attributions"] as const;
+/** Deleting episodes writes to their tallies, so those are emptied later. */
+const PROJECTIONS = [
+  "heads",
+  "applications",
+  "gaps",
+  "changes",
+  "episodes",
+  "episode_tallies",
+  "attributions",
+] as const;
 const RUN_LENGTH = 2_000;
 
 export interface Rebuilt {

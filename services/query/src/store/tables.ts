@@ -89,6 +89,16 @@ export interface EpisodeRow extends ChangeRow {
   readonly drift_group: string | null;
 }
 
+/** An hour, a minute and a second. */
+export const TALLY_SPANS = [3_600_000, 60_000, 1_000] as const;
+
+export interface TallyRow {
+  readonly span: (typeof TALLY_SPANS)[number];
+  readonly at: number;
+  readonly opened: number;
+  readonly closed: number;
+}
+
 export interface AttributionRow {
   readonly version: number;
   readonly entry: number;
@@ -121,5 +131,6 @@ export interface Tables {
   readonly gaps: GapRow;
   readonly changes: ChangeRow;
   readonly episodes: EpisodeRow;
+  readonly episode_tallies: TallyRow;
   readonly attributions: AttributionRow;
 }
