@@ -6,7 +6,7 @@ import { type DesiredJudgement, judgeDesired } from "./judge-desired.ts";
 import { judgeUndeclared, type Tie } from "./judge-undeclared.ts";
 import { unpack } from "./packed.ts";
 import type { Registry } from "./registry.ts";
-import { drain, type Worklist } from "./worklist.ts";
+import type { Worklist } from "./worklist.ts";
 
 /** Argo CD leaves these unmarked, so they say nothing of who deploys an application. */
 const UNMARKED_KIND = "apiextensions.k8s.io/CustomResourceDefinition/";
@@ -45,7 +45,7 @@ export class Assessor {
     const addTrees = (roots: Iterable<string>): void => {
       for (const root of roots) for (const key of index.graph.treeOf(root)) keys.add(key);
     };
-    addTrees(drain(work.trees));
+    addTrees(work.trees.drain());
 
     for (const key of keys) {
       for (const application of this.#registry.desiring(key)) {
@@ -136,7 +136,7 @@ export class Assessor {
   }
 
   #widenToReleases(work: Worklist): void {
-    for (const id of drain(work.releases)) {
+    for (const id of work.releases.drain()) {
       const claim = claimOf({ tool: "helm", id });
       for (const key of this.#context.live.index.bearersOf(claim)) work.objects.add(key);
       for (const application of [

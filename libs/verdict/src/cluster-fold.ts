@@ -12,6 +12,7 @@ import {
 import type { Jq } from "@driftline/rules";
 import { Announcer } from "./announcer.ts";
 import { Assessor } from "./assessor.ts";
+import { Backlog } from "./backlog.ts";
 import { ClusterStatus } from "./cluster-status.ts";
 import { LiveState } from "./live-state.ts";
 import { Producers } from "./producers.ts";
@@ -21,7 +22,7 @@ import type { Sight } from "./sight.ts";
 import type { Steps } from "./steps.ts";
 import { Tracker } from "./tracker.ts";
 import { asUnmanaged } from "./unmanaged.ts";
-import { drain, Worklist } from "./worklist.ts";
+import { Worklist } from "./worklist.ts";
 
 export interface FoldOptions {
   /** Turn off where nobody keeps history, to save the work of `object` findings. */
@@ -41,7 +42,7 @@ export class ClusterFold {
   readonly #rulebook = new Rulebook();
   readonly #unmanaged = new Map<string, UnmanagedResource>();
   /** Objects in no application, which are not called unmanaged until every application is known. */
-  readonly #unclaimed = new Set<string>();
+  readonly #unclaimed = new Backlog<string>();
   readonly #live: LiveState;
   readonly #registry: Registry;
   readonly #assessor: Assessor;
@@ -130,7 +131,7 @@ export class ClusterFold {
     const newReason = view.kind === "blind" && next.kind === "blind" && view.reason !== next.reason;
     if (view.kind !== next.kind || silent !== sight.silent || newReason) this.#touchApplications();
     if (this.#unclaimed.size > 0 && this.#producers.applicationsKnown)
-      for (const key of drain(this.#unclaimed)) this.#work.objects.add(key);
+      for (const key of this.#unclaimed.drain()) this.#work.objects.add(key);
   }
 
   /** Updates state, and returns the findings that need no judging. */
@@ -185,8 +186,8 @@ export class ClusterFold {
 
     if (inSight) yield* this.#judge(regained);
     if (!regained) yield this.#status.announce(at);
-    for (const name of drain(this.#registry.removed)) yield [{ kind: "application-removed", at, name }];
-    for (const application of drain(this.#registry.touched)) yield this.#announcer.announce(application, at);
+    for (const name of this.#registry.removed.drain()) yield [{ kind: "application-removed", at, name }];
+    for (const application of this.#registry.touched.drain()) yield this.#announcer.announce(application, at);
     // What a relist finds lies inside the blind period, so it is told before that ends.
     if (regained) yield this.#status.announce(at);
     this.#wasInSight = inSight;
@@ -205,8 +206,8 @@ export class ClusterFold {
     this.#ruleFailures = this.#live.index.ruleFailures();
 
     this.#assessor.widen(this.#work);
-    for (const key of drain(this.#work.objects)) yield this.#judgeObject(key, relisted);
-    this.#work.earlier.clear();
+    for (const key of this.#work.objects.drain()) yield this.#judgeObject(key, relisted);
+    this.#work.forgetEarlier();
     this.#status.review(this.#rulebook.shared, this.#registry.ruleUse);
     if (this.#tracker && !this.#inventoryStated && this.#producers.applicationsKnown) {
       this.#inventoryStated = true;
@@ -231,7 +232,7 @@ export class ClusterFold {
     if (!this.#tracker || (applications.length === 0 && !unmanaged && !this.#tracker.has(key))) return [];
     const object = this.#live.body(key)?.object;
     if (!object && applications.length > 0 && !this.#live.kinds.provesAbsence(parseResourceKey(key))) return [];
-    const earlier = this.#work.earlier.get(key);
+    const earlier = this.#work.earlier(key);
     return this.#tracker.follow({ key, object, earlier, applications, unmanaged, relisted }, this.#now);
   }
 

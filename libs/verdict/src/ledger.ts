@@ -51,7 +51,8 @@ export class Ledger {
   readonly #clusterRuleUse: Tally;
   readonly #counts = { ...NO_RESOURCES };
   readonly #entries = new Map<string, Entry>();
-  readonly #changed = new Map<string, ResourceVerdict | undefined>();
+  /** Made anew each time, for the reason that a `Backlog` is. */
+  #changed: Map<string, ResourceVerdict | undefined> | undefined;
 
   constructor(clusterRuleUse: Tally) {
     this.#clusterRuleUse = clusterRuleUse;
@@ -79,7 +80,10 @@ export class Ledger {
     const entry = judgement && entryOf(judgement);
     if (previous) this.#count(previous, -1);
     if (entry) this.#count(entry, 1);
-    if (entry?.verdict !== previous?.verdict) this.#changed.set(key, judgement?.verdict);
+    if (entry?.verdict !== previous?.verdict) {
+      this.#changed ??= new Map();
+      this.#changed.set(key, judgement?.verdict);
+    }
     if (entry) this.#entries.set(key, entry);
     else this.#entries.delete(key);
   }
@@ -87,11 +91,11 @@ export class Ledger {
   /** What has changed since this was last asked. */
   takeChanges(): LedgerChanges {
     const [resources, dropped]: [ResourceVerdict[], ResourceRef[]] = [[], []];
-    for (const [key, verdict] of this.#changed) {
+    for (const [key, verdict] of this.#changed ?? []) {
       if (verdict) resources.push(verdict);
       else dropped.push(parseResourceKey(key));
     }
-    if (this.#changed.size > 0) this.#changed.clear();
+    this.#changed = undefined;
     return { resources, dropped };
   }
 

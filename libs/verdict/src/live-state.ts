@@ -88,7 +88,7 @@ export class LiveState {
     const stored = this.store.put(key, version, epoch, { object, lastApplied, metadataOnly }, fieldSets);
     if (isSameBody(earlier, stored)) return;
     const before = earlier ?? (isNew ? null : undefined);
-    if (before !== undefined && !this.#work.earlier.has(key)) this.#work.earlier.set(key, before);
+    if (before !== undefined) this.#work.noteEarlier(key, before);
     this.#work.objects.add(key);
     this.#reindex(key);
   }

@@ -1,6 +1,7 @@
 import { type ApplicationDefinition, type DesiredState, jsonEqual, kindKey, resourceKey } from "@driftline/model";
 import { claimOf, MultiMap, Tally } from "@driftline/ownership";
 import { Application } from "./application.ts";
+import { Backlog } from "./backlog.ts";
 import type { KindTable } from "./kind-table.ts";
 import type { Judgement } from "./ledger.ts";
 import { type Declaration, type Offer, readDesiredState, winningOffer } from "./offer.ts";
@@ -11,10 +12,10 @@ export class Registry {
   /** The rules that match some resource of some application. */
   readonly ruleUse = new Tally();
   /** Applications whose verdict may have changed, and the names of those that are gone. */
-  readonly touched = new Set<Application>();
-  readonly removed = new Set<string>();
+  readonly touched = new Backlog<Application>();
+  readonly removed = new Backlog<string>();
   /** Applications whose definition is new. */
-  readonly redefined = new Set<Application>();
+  readonly redefined = new Backlog<Application>();
   readonly #kinds: KindTable;
   readonly #work: Worklist;
   readonly #offers = new Map<string, Map<string, Offer>>();

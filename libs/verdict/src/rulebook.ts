@@ -50,7 +50,7 @@ export class Rulebook {
       application.stale = true;
       registry.touched.add(application);
     }
-    if (registry.redefined.size > 0) registry.redefined.clear();
+    registry.redefined.clear();
     const next = affectsIndex ? this.#indexSettings(registry.all(), now) : settings;
     return {
       sharedChanged: !jsonEqual(before, this.shared),

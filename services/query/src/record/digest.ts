@@ -35,7 +35,7 @@ export interface Digest {
   lastGap: GapStatement | undefined;
   /** The fingerprint of each tracked object, by its subject. */
   readonly objects: Map<string, string>;
-  readonly fresh: Map<string, FreshChange>;
+  fresh: Map<string, FreshChange>;
   readonly applications: Map<string, ApplicationDigest>;
 }
 

@@ -12,9 +12,10 @@ const MAX_SEARCH_KEY = 256;
 const UNSTORABLE = /[\0\p{Surrogate}]/u;
 const PRIVATE_USE = 0xe000;
 
-// Encoding a part of the buffer gives a flat string. A slice of a longer one would keep that alive in the digest.
 function shortHash(text: string, length: number): string {
-  return hash("sha256", text, "buffer").toString("base64url", 0, (length * 3) / 4);
+  const digest = hash("sha256", text, "base64url");
+  // Joining gives a flat string. A slice would keep the whole alive.
+  return [digest.slice(0, 1), digest.slice(1, length)].join("");
 }
 
 /** Tells whether a text is the same as one that is no longer held. */

@@ -24,7 +24,8 @@ export function recordFindings(draft: Draft, { findings, restates, lost }: Findi
     if (!Number.isInteger(finding.at) || finding.at > MAX_TIME) throw new RangeError(`${finding.at} is not a time`);
     if (finding.at > digest.at) {
       digest.at = finding.at;
-      if (digest.fresh.size > 0) digest.fresh.clear();
+      // Clearing an old `Map` makes garbage that only a full collection frees.
+      if (digest.fresh.size > 0) digest.fresh = new Map();
     }
     if (lost && index === 0) noteLoss(draft);
     recordFinding(draft, finding);
