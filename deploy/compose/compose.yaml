@@ -52,6 +52,7 @@ services:
     command: [reconciler, --port=8080]
     environment:
       NATS_URL: *nats-url
+      NODE_OPTIONS: --max-semi-space-size=64
 
   query:
     <<: *driftline
@@ -60,6 +61,7 @@ services:
     environment:
       NATS_URL: *nats-url
       DATABASE_URL: *database-url
+      NODE_OPTIONS: --max-semi-space-size=64
     volumes: ["./config:/etc/driftline:ro"]
     ports: ["127.0.0.1:8080:8080"]
 

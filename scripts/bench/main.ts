@@ -18,7 +18,8 @@ const { values } = parseArgs({
     seconds: { type: "string", default: "60" },
     // As large a share of the changes as of the objects is to what a source declares.
     "drift-share": { type: "string", default: "0.6" },
-    "node-options": { type: "string" },
+    // As the chart sets them.
+    "node-options": { type: "string", default: "--max-semi-space-size=64" },
   },
 });
 const [size, driftShare] = [Number(values.clusters), Number(values["drift-share"])];

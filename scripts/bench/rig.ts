@@ -19,7 +19,7 @@ const TICKS_PER_SECOND = 100;
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
 /** The built reconciler and query service over a real NATS and a durable Postgres, each a process of its own. */
-export async function startRig(nodeOptions: string | undefined) {
+export async function startRig(nodeOptions: string) {
   const settings = { fsync: "on", shared_buffers: "512MB", max_wal_size: "4GB" };
   const [nats, database] = await Promise.all([startNats(), startPostgres({ settings })]);
   const env = { NATS_URL: nats.url, DATABASE_URL: database.url, NODE_OPTIONS: nodeOptions };

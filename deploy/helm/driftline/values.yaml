@@ -59,7 +59,8 @@ reconciler:
   resources:
     requests: { cpu: 100m, memory: 256Mi }
     limits: { memory: 2Gi }
-  env: []
+  env:
+    - { name: NODE_OPTIONS, value: --max-semi-space-size=64 } # Fewer collections under load.
   volumes: []
   volumeMounts: []
 
@@ -70,7 +71,8 @@ query:
   resources:
     requests: { cpu: 100m, memory: 256Mi }
     limits: { memory: 1Gi }
-  env: []
+  env:
+    - { name: NODE_OPTIONS, value: --max-semi-space-size=64 }
   volumes: []
   volumeMounts: []
 

@@ -3,14 +3,27 @@ import { getPriority, setPriority } from "node:os";
 import { setFlagsFromString } from "node:v8";
 
 const HELPER_NICENESS = 10;
+/** About four times V8's own figure. */
+const BYTECODE_BEFORE_OPTIMIZING = 250_000;
 
 // Set flags once most modules are loaded: after any change, Node can no longer use its cache of compiled code.
 
-/** For a process that does little after its first pass, inlining all but the least takes more CPU to compile than it ever saves. */
-export function compileSparingly(): void {
+/** For a process that does little after its first pass, and so never earns back much compiling. */
+export function tuneForFirstPass(): void {
   setFlagsFromString("--max-inlined-bytecode-size=40");
   // The baseline compiler is so quick that it pays to skip the interpreter.
   setFlagsFromString("--always-sparkplug");
+  // Later versions lack this flag.
+  if (process.versions.node.startsWith("20.")) setFlagsFromString(`--interrupt-budget=${BYTECODE_BEFORE_OPTIMIZING}`);
+  // A collection would wait for the helpers that `favourMainThread` has made give way.
+  setFlagsFromString("--no-parallel-scavenge");
+}
+
+/** For a service that loads a fleet, and then handles changes whose data is soon dropped. */
+export function tuneForFleet(heapGrowthPercent: number): void {
+  limitHeapGrowth(heapGrowthPercent);
+  // V8 would learn from the load that what this code makes is kept, and put it where only a full collection frees it.
+  setFlagsFromString("--no-allocation-site-pretenuring");
 }
 
 /** Left alone, V8 lets a heap grow to four times what is in use before it collects. */

@@ -41,6 +41,8 @@ export interface HooksTls {
 export interface RunningCollector extends RunningService {
   /** Serves every request under `/hooks/`: it reads the body, authenticates the sender and answers. */
   readonly hooks: (request: IncomingMessage, response: ServerResponse) => void;
+  /** Resolves once it has read each cluster, or failed to. While it stands by for one, it does not. */
+  firstPass(): Promise<void>;
   /** Takes a reloaded configuration. A cluster that it no longer has is retired. */
   reconfigure(config: Config): Promise<void>;
 }

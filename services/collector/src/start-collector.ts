@@ -39,5 +39,11 @@ export async function startCollector(options: CollectorOptions): Promise<Running
     await stop();
     throw error;
   }
-  return { hooks, stop, ready: () => bus.connected && fleet.ready(), reconfigure: (next) => fleet.reconfigure(next) };
+  return {
+    hooks,
+    stop,
+    firstPass: () => fleet.firstPass(),
+    ready: () => bus.connected && fleet.ready(),
+    reconfigure: (next) => fleet.reconfigure(next),
+  };
 }

@@ -16,14 +16,14 @@ import { dim } from "../terminal/line.ts";
 import { print, printLines, tell } from "../terminal/output.ts";
 import { showProgress } from "../terminal/progress.ts";
 import { counted } from "../terminal/words.ts";
-import { compileSparingly, favourMainThread } from "../tune-v8.ts";
+import { favourMainThread, tuneForFirstPass } from "../tune-v8.ts";
 import { FleetFold } from "./fleet-fold.ts";
 import { describePaths, nameAfter, readDumps, readObjects, STDIN } from "./read-input.ts";
 import { clustersOfContext, narrowConfig, narrowOutcome } from "./selection.ts";
 
 export async function runDiff(names: readonly string[], flags: DiffFlags): Promise<void> {
   checkUsage(names, flags);
-  compileSparingly();
+  tuneForFirstPass();
   favourMainThread();
   const file = configFileOf(flags);
   if (file !== undefined && !flags.config) tell([dim(`Using ./${file}`)]);

@@ -5,6 +5,7 @@ import { startQuery } from "@driftline/query";
 import { createLogger, createRegistry, runUntilSignal } from "@driftline/service";
 import type { QueryFlags } from "../commands/service-commands.ts";
 import { configFileOf } from "../settings.ts";
+import { tuneForFleet } from "../tune-v8.ts";
 import { VERSION } from "../version.ts";
 import { requireDatabaseUrl, requireNats } from "./environment.ts";
 import { listening } from "./listening.ts";
@@ -12,6 +13,7 @@ import { reloadConfig } from "./reload-config.ts";
 
 /** The build puts the page beside the bundle. */
 const WEB_ROOT = fileURLToPath(new URL("./web", import.meta.url));
+const HEAP_GROWTH_PERCENT = 80;
 
 export async function runQuery(flags: QueryFlags): Promise<void> {
   const { host, port, migrate, allowUnauthenticated } = flags;
@@ -37,6 +39,7 @@ export async function runQuery(flags: QueryFlags): Promise<void> {
       webRoot,
     }),
   );
+  tuneForFleet(HEAP_GROWTH_PERCENT);
   const stopReloading = reloadConfig(file, config, logger, (next) => query.reconfigure(next));
   logger.info({ version: VERSION, host, port: query.port, config: file }, "started");
 

@@ -1,13 +1,13 @@
 import { startReconciler } from "@driftline/reconciler";
 import { createLogger, createRegistry, type RunningService, runUntilSignal, serveHealth } from "@driftline/service";
 import type { ListenFlags } from "../commands/service-commands.ts";
-import { limitHeapGrowth } from "../tune-v8.ts";
+import { tuneForFleet } from "../tune-v8.ts";
 import { VERSION } from "../version.ts";
 import { requireNats } from "./environment.ts";
 import { listening } from "./listening.ts";
 
 /** Its heap is most of a fleet's memory, and nearly all of it stays in use. */
-const HEAP_GROWTH_PERCENT = 50;
+const HEAP_GROWTH_PERCENT = 30;
 
 export async function runReconciler(flags: ListenFlags): Promise<void> {
   const { host, port } = flags;
@@ -20,7 +20,7 @@ export async function runReconciler(flags: ListenFlags): Promise<void> {
     serveHealth({ host, port, registry, ready: () => reconciler?.ready() ?? false }),
   );
   reconciler = await startReconciler({ nats, logger, registry });
-  limitHeapGrowth(HEAP_GROWTH_PERCENT);
+  tuneForFleet(HEAP_GROWTH_PERCENT);
   logger.info({ version: VERSION, host, port: health.port }, "started");
 
   const stop = async (): Promise<void> => {

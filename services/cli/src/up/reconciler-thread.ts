@@ -8,7 +8,7 @@ export interface ThreadSettings {
   readonly logLevel: string | undefined;
 }
 
-export type ThreadRequest = "metrics" | "trim" | "stop";
+export type ThreadRequest = ThreadSettings | "metrics" | "trim" | "stop";
 export type ThreadNews = { readonly ready: boolean } | { readonly metrics: MetricsSample };
 
 /** Half of V8's usual size, since there are two. */
@@ -22,10 +22,10 @@ export class ReconcilerThread implements RunningService {
   #ready = false;
   #hasEnded = false;
 
-  constructor(settings: ThreadSettings, onFailure: (error: unknown) => void) {
+  /** It loads its code at once, and then waits for `start`. */
+  constructor(onFailure: (error: unknown) => void) {
     // The build puts that file beside the bundle.
     this.#worker = new Worker(new URL("./reconciler-worker.js", import.meta.url), {
-      workerData: settings,
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
     });
     this.#ended = once(this.#worker, "exit")
@@ -38,6 +38,10 @@ export class ReconcilerThread implements RunningService {
       if ("ready" in news) this.#ready = news.ready;
       else this.#awaitingMetrics.shift()?.(news.metrics);
     });
+  }
+
+  start(settings: ThreadSettings): void {
+    this.#ask(settings);
   }
 
   ready(): boolean {

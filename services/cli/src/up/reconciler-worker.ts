@@ -1,24 +1,34 @@
 // What a ReconcilerThread runs.
-import { parentPort, workerData } from "node:worker_threads";
+import { parentPort } from "node:worker_threads";
 import { startReconciler } from "@driftline/reconciler";
-import { createLogger, createThreadRegistry } from "@driftline/service";
+import { createLogger, createThreadRegistry, type RunningService } from "@driftline/service";
 import type { ThreadNews, ThreadRequest, ThreadSettings } from "./reconciler-thread.ts";
 import { trimHeap } from "./trim-heap.ts";
 
 const [CHECK_READY_MS, CHECK_UNREADY_MS] = [1_000, 50];
 
-const { nats, logLevel }: ThreadSettings = workerData;
 const registry = createThreadRegistry();
-const reconciler = await startReconciler({ nats, registry, logger: createLogger("reconciler", logLevel) });
+let started: Promise<RunningService> | undefined;
 
 function tell(news: ThreadNews): void {
   parentPort?.postMessage(news);
 }
 
-function watchReadiness(told: boolean): void {
+function watchReadiness(reconciler: RunningService, told: boolean): void {
   const ready = reconciler.ready();
   if (ready !== told) tell({ ready });
-  setTimeout(watchReadiness, ready ? CHECK_READY_MS : CHECK_UNREADY_MS, ready);
+  setTimeout(watchReadiness, ready ? CHECK_READY_MS : CHECK_UNREADY_MS, reconciler, ready);
+}
+
+async function start({ nats, logLevel }: ThreadSettings): Promise<void> {
+  started = startReconciler({ nats, registry, logger: createLogger("reconciler", logLevel) });
+  watchReadiness(await started, false);
+}
+
+async function stop(): Promise<void> {
+  await (await started)?.stop();
+  // In a thread, this ends the thread alone.
+  process.exit();
 }
 
 async function serve(request: ThreadRequest): Promise<void> {
@@ -28,11 +38,10 @@ async function serve(request: ThreadRequest): Promise<void> {
     case "trim":
       return trimHeap();
     case "stop":
-      await reconciler.stop();
-      // In a thread, this ends the thread alone.
-      process.exit();
+      return stop();
+    default:
+      return start(request);
   }
 }
 
 parentPort?.on("message", serve);
-watchReadiness(false);

@@ -2,7 +2,9 @@ import { isIPv6 } from "node:net";
 import { createLogger, type Logger, runUntilSignal, untilAborted } from "@driftline/service";
 import { reloadConfig } from "../serve/reload-config.ts";
 import { tell } from "../terminal/output.ts";
+import { favourMainThread } from "../tune-v8.ts";
 import { openDataFolder } from "./data-folder.ts";
+import { ReconcilerThread } from "./reconciler-thread.ts";
 import { startParts } from "./start-parts.ts";
 import { Teardown } from "./teardown.ts";
 import { trimHeapsOnceIdle } from "./trim-heap.ts";
@@ -24,18 +26,24 @@ export async function runUp(options: UpOptions): Promise<void> {
 
 async function live(options: UpOptions, logger: Logger, life: AbortController): Promise<void> {
   const teardown = new Teardown();
+  const abort = (cause: unknown): void => life.abort(cause);
   try {
+    favourMainThread();
+    // The collector waits for the streams that the reconciler makes, so that begins to load before all else.
+    const reconciler = new ReconcilerThread(abort);
+    teardown.add("reconciler", () => reconciler.stop());
     const plan = await planUp(options);
     const folder = await openDataFolder(plan.dataDir, options.demo);
     teardown.add("folder", folder.release);
-    const { collector, reconciler, query } = await startParts({
+    const { collector, query } = await startParts({
       plan,
       folder,
+      reconciler,
       teardown,
       logger,
       afresh: options.demo,
       signal: life.signal,
-      abort: (cause) => life.abort(cause),
+      abort,
       onProgress: (message) => tell([message]),
     });
     const stopReloading = reloadConfig(options.config, plan.config, logger, (config) => {

@@ -5,25 +5,24 @@ import { fileURLToPath } from "node:url";
 import type { NatsSettings } from "@driftline/bus";
 import type { RunningCollector } from "@driftline/collector";
 import type { RunningQuery } from "@driftline/query";
-import { createLogger, createRegistry, type Registry, type RunningService } from "@driftline/service";
+import { createLogger, createRegistry, type Registry, sleep } from "@driftline/service";
 import { listening } from "../serve/listening.ts";
-import { compileSparingly, favourMainThread } from "../tune-v8.ts";
+import { tuneForFirstPass } from "../tune-v8.ts";
 import { VERSION } from "../version.ts";
 import { writePrivately } from "./data-folder.ts";
 import { type PrivateServer, type ServerContext, startPrivateNats, startPrivatePostgres } from "./private-servers.ts";
-import { ReconcilerThread } from "./reconciler-thread.ts";
-import { untilSpareTime } from "./spare-time.ts";
+import type { ReconcilerThread } from "./reconciler-thread.ts";
 import type { Teardown } from "./teardown.ts";
 import type { UpPlan } from "./up-plan.ts";
 
 export interface Parts {
   readonly collector: RunningCollector;
-  readonly reconciler: ReconcilerThread;
   readonly query: RunningQuery;
 }
 
 export interface StartContext extends ServerContext {
   readonly plan: UpPlan;
+  readonly reconciler: ReconcilerThread;
   readonly teardown: Teardown;
   /** Gives up all the parts, once one has failed. */
   readonly abort: (cause: unknown) => void;
@@ -38,9 +37,8 @@ const WEB_ROOT = fileURLToPath(new URL("./web", import.meta.url));
  * reconciler do their first pass meanwhile, and their findings wait in NATS.
  */
 export async function startParts(context: StartContext): Promise<Parts> {
-  const { plan, folder, teardown } = context;
-  favourMainThread();
-  const registry = createRegistry(async () => (await reconciler).metrics());
+  const { plan, folder, reconciler, teardown } = context;
+  const registry = createRegistry(() => reconciler.metrics());
   const own = async (starting: Promise<PrivateServer>): Promise<string> => {
     const server = await starting;
     teardown.add("servers", server.stop);
@@ -54,16 +52,18 @@ export async function startParts(context: StartContext): Promise<Parts> {
   const findDatabase = async (): Promise<string> => plan.outside.databaseUrl ?? own(startPrivatePostgres(context));
 
   const [databaseUrl, nats] = [findDatabase(), findNats()];
-  const collector = nats.then((settings) => startCollectorPart(context, settings, registry));
-  const reconciler: Promise<ReconcilerThread> = nats.then((settings) => startReconcilerPart(context, settings));
-  const query = Promise.all([collector, reconciler, nats]).then(([collector, reconciler, nats]) =>
-    startQueryPart(context, { collector, reconciler, nats, databaseUrl }, registry),
+  const collector = nats.then((settings) => {
+    reconciler.start({ nats: settings, logLevel: plan.options.logLevel });
+    return startCollectorPart(context, settings, registry);
+  });
+  const query = Promise.all([collector, nats]).then(([collector, nats]) =>
+    startQueryPart(context, { collector, nats, databaseUrl }, registry),
   );
 
   // All are waited for, even after a failure, so that none starts after the teardown.
-  await Promise.all([databaseUrl, nats, collector, reconciler, query].map((start) => start.catch(context.abort)));
+  await Promise.all([databaseUrl, nats, collector, query].map((start) => start.catch(context.abort)));
   context.signal.throwIfAborted();
-  return { collector: await collector, reconciler: await reconciler, query: await query };
+  return { collector: await collector, query: await query };
 }
 
 async function startCollectorPart(
@@ -94,27 +94,20 @@ async function startCollectorPart(
   return collector;
 }
 
-function startReconcilerPart(context: StartContext, nats: NatsSettings): ReconcilerThread {
-  const reconciler = new ReconcilerThread({ nats, logLevel: context.plan.options.logLevel }, context.abort);
-  context.teardown.add("reconciler", () => reconciler.stop());
-  return reconciler;
-}
-
 interface QueryNeeds {
   readonly collector: RunningCollector;
-  readonly reconciler: RunningService;
   readonly nats: NatsSettings;
   /** Awaited only once query's code is loaded. */
   readonly databaseUrl: Promise<string>;
 }
 
 async function startQueryPart(context: StartContext, needs: QueryNeeds, registry: Registry): Promise<RunningQuery> {
-  const { plan, teardown } = context;
-  const { collector, reconciler, nats } = needs;
+  const { plan, reconciler, teardown } = context;
+  const { collector, nats } = needs;
   const { host, port, logLevel, allowUnauthenticated, demo } = plan.options;
-  compileSparingly();
+  tuneForFirstPass();
   // Query has nothing to store until the collector is through, and they share this thread.
-  await untilSpareTime(QUERY_PATIENCE_MS, context.signal);
+  await Promise.race([collector.firstPass(), sleep(QUERY_PATIENCE_MS, context.signal)]);
   const { startQuery } = await import("@driftline/query");
   const databaseUrl = await needs.databaseUrl;
   await publishAddresses(context, nats.url, databaseUrl);

@@ -18,6 +18,7 @@ export async function startDemoFleet(shell: Shell): Promise<Fleet> {
   const playing = Promise.all(clusters.map((cluster, at) => play(shell, cluster, BEATS_PER_SCENE + at, scope.signal)));
   return {
     ready: () => true,
+    firstPass: async () => {},
     figures: () => clusters.map(({ name }) => ({ cluster: name, leading: true, inSight: true })),
     reconfigure: async () => {},
     auditTarget: () => undefined,

@@ -31,6 +31,7 @@ export class Member {
   readonly #context: MemberContext;
   readonly #leadership: Leadership;
   readonly #described = deferred();
+  readonly #read = deferred();
   #destination: Destination;
   #term: Term | undefined;
 
@@ -42,7 +43,7 @@ export class Member {
     // An agent has the lease that bears its cluster's name.
     const lease = cluster.agent ? `${configProducer(collector, cluster)}@${cluster.name}` : cluster.name;
     this.#leadership = lead(bus, "collector", lease, (signal) => this.#serve(signal));
-    if (cluster.agent) this.#described.resolve();
+    if (cluster.agent) this.#stopWaiting();
   }
 
   get destination(): Destination {
@@ -60,6 +61,11 @@ export class Member {
   /** Resolves once the cluster has told its version and kinds, or has failed to. */
   get described(): Promise<void> {
     return this.#described.promise;
+  }
+
+  /** Resolves once all of the cluster has been read, or could not be. */
+  get read(): Promise<void> {
+    return this.#read.promise;
   }
 
   /** Can it go on with its lease and its connection? */
@@ -93,6 +99,11 @@ export class Member {
 
   stop(): Promise<void> {
     return this.#leadership.stop();
+  }
+
+  #stopWaiting(): void {
+    this.#described.resolve();
+    this.#read.resolve();
   }
 
   async #serve(signal: AbortSignal): Promise<void> {
@@ -135,7 +146,7 @@ export class Member {
           return within(SOURCES_WAIT_MS, applications.settled());
         },
         sightChanged: (reason) => {
-          this.#described.resolve();
+          this.#stopWaiting();
           if (reason === undefined) logger.info(live.tally(), "the cluster is in sight");
           else logger.warn({ cause: reason }, "the cluster is out of sight");
         },

@@ -67,6 +67,10 @@ export class RealFleet implements Fleet {
     return [...this.#members.values()].every(({ state }) => state !== "connecting");
   }
 
+  async firstPass(): Promise<void> {
+    await Promise.all([...this.#members.values()].map((member) => member.read));
+  }
+
   figures(): ClusterFigures[] {
     return [...this.#members.values()].flatMap((member) => (member.destination.cluster.agent ? [] : member.figures()));
   }

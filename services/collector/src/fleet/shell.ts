@@ -18,6 +18,7 @@ export interface Shell {
 export interface Fleet extends HookTargets {
   /** Whether it knows, for each cluster, if it leads or stands by. */
   ready(): boolean;
+  firstPass(): Promise<void>;
   figures(): ClusterFigures[];
   reconfigure(config: Config): Promise<void>;
   stop(): Promise<void>;
