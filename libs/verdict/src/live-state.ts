@@ -2,7 +2,7 @@ import { kindKey, type LiveFact, parseResourceKey, refOf, resourceKey, splitApiV
 import type { Jq } from "@driftline/rules";
 import { KindTable } from "./kind-table.ts";
 import { type IndexSettings, LiveIndex } from "./live-index.ts";
-import { isSameBody, type LiveBody, LiveStore } from "./live-store.ts";
+import { type LiveBody, LiveStore } from "./live-store.ts";
 import { ReleaseStore } from "./release-store.ts";
 import type { Worklist } from "./worklist.ts";
 
@@ -86,7 +86,7 @@ export class LiveState {
     const earlier = this.store.stored(key, version);
     const isNew = this.#listedOnce && !this.index.graph.get(key);
     const stored = this.store.put(key, version, epoch, { object, lastApplied, metadataOnly }, fieldSets);
-    if (isSameBody(earlier, stored)) return;
+    if (stored === earlier) return;
     const before = earlier ?? (isNew ? null : undefined);
     if (before !== undefined) this.#work.noteEarlier(key, before);
     this.#work.objects.add(key);

@@ -11,13 +11,10 @@ export interface LiveBody {
 /** An object at one version, as it is kept. */
 export interface StoredBody {
   readonly version: string;
-  readonly epoch: number;
+  /** The latest in which it was stated. */
+  epoch: number;
   readonly body: Packed<LiveBody>;
   readonly fieldSets: FieldSets<Packed<JsonObject>> | undefined;
-}
-
-export function isSameBody(left: StoredBody | undefined, right: StoredBody | undefined): boolean {
-  return left?.body === right?.body && jsonEqual(left?.fieldSets, right?.fieldSets);
 }
 
 export function openBody({ body, fieldSets }: StoredBody): LiveBody {
@@ -42,9 +39,15 @@ export class LiveStore {
     return this.#objects.get(key)?.find((held) => held.version === version);
   }
 
+  /** Returns what was held if that is the same. To replace it would turn the whole heap over at each epoch. */
   put(key: string, version: string, epoch: number, body: LiveBody, texts: FieldSets<string> | undefined): StoredBody {
     const fieldSets = texts?.map((text) => (text === null ? null : packFieldSet(text)));
     const stored = { version, epoch, body: pack(body), fieldSets };
+    const earlier = this.stored(key, version);
+    if (earlier?.body === stored.body && jsonEqual(earlier.fieldSets, fieldSets)) {
+      earlier.epoch = epoch;
+      return earlier;
+    }
     this.#latest = { stored, body: withFieldSets(body, fieldSets) };
     const others = (this.#objects.get(key) ?? []).filter((held) => held.version !== version);
     this.#objects.set(key, others.concat(stored));
