@@ -61,6 +61,16 @@ describe.skipIf(!hasProgram("helm"))("the chart's templates", () => {
     expect(objects.filter(({ kind }) => kind === "Secret")).toEqual([]);
     expect(containers[0].image).toBe(`driftline:${version}`);
   });
+
+  test("keep a service's options for Node when it is given variables of its own", async () => {
+    const values = { query: { allowUnauthenticated: true, env: [{ name: "TZ", value: "UTC" }] } };
+    const options = parseManifests((await render(values)).stdout, "chart")
+      .filter(({ kind }) => kind === "Deployment")
+      .map(({ spec }) => spec.template.spec.containers[0])
+      .map(({ name, env }) => [name, env.find((variable) => variable.name === "NODE_OPTIONS")?.value]);
+    const young = "--max-semi-space-size=64";
+    expect(Object.fromEntries(options)).toEqual({ collector: undefined, reconciler: young, query: young });
+  });
 });
 
 describe.skipIf(!controlPlaneAvailable || !hasProgram("helm"))("the chart on a real API server", () => {

@@ -50,6 +50,7 @@ collector:
   resources:
     requests: { cpu: 100m, memory: 256Mi }
     limits: { memory: 1Gi }
+  nodeOptions: ""
   env: []
   volumes: []
   volumeMounts: []
@@ -59,8 +60,8 @@ reconciler:
   resources:
     requests: { cpu: 100m, memory: 256Mi }
     limits: { memory: 2Gi }
-  env:
-    - { name: NODE_OPTIONS, value: --max-semi-space-size=64 } # Fewer collections under load.
+  nodeOptions: --max-semi-space-size=64 # Fewer collections under load, for up to 150 MB more.
+  env: []
   volumes: []
   volumeMounts: []
 
@@ -71,8 +72,8 @@ query:
   resources:
     requests: { cpu: 100m, memory: 256Mi }
     limits: { memory: 1Gi }
-  env:
-    - { name: NODE_OPTIONS, value: --max-semi-space-size=64 }
+  nodeOptions: --max-semi-space-size=64
+  env: []
   volumes: []
   volumeMounts: []
 

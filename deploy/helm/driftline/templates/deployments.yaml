@@ -56,7 +56,7 @@ spec:
             - name: {{ $variable }}
               valueFrom: {secretKeyRef: {{ get $.Values.secrets $secret | toJson }}}
             {{- end }}
-            {{- range $variable, $value := include "driftline.environment" $ | fromYaml }}
+            {{- range $variable, $value := set (include "driftline.environment" $ | fromYaml) "NODE_OPTIONS" $values.nodeOptions }}
             {{- if $value }}
             - {name: {{ $variable }}, value: {{ $value | quote }}}
             {{- end }}
