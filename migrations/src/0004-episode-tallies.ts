@@ -14,7 +14,7 @@ function tally(episodes: string, sign: string): string {
 
 /**
  * How many episodes opened and closed in each hour, minute and second, so that a timeline need not count them.
- * An episode's times change only by its rows being replaced, so two triggers keep this true, whatever writes them.
+ * An episode's times change only by its rows being deleted and inserted, so those two keep the tallies. An update does not.
  */
 export const episodeTallies = script(`
 create table episode_tallies (

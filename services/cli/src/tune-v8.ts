@@ -16,7 +16,7 @@ export function tuneForFirstPass(): void {
   // Later versions lack this flag.
   if (process.versions.node.startsWith("20.")) setFlagsFromString(`--interrupt-budget=${BYTECODE_BEFORE_OPTIMIZING}`);
   // A collection would wait for the helpers that `favourMainThread` has made give way.
-  setFlagsFromString("--no-parallel-scavenge");
+  if (process.platform === "linux") setFlagsFromString("--no-parallel-scavenge");
 }
 
 /** For a service that loads a fleet, and then handles changes whose data is soon dropped. */

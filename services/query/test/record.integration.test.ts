@@ -266,6 +266,19 @@ describe("the schema", () => {
     await eventually(async () => (await service.status("/fleet")) === 200);
   });
 
+  test("gains the tallies of the episodes that were stored before it had any", async () => {
+    const service = await servers.serve();
+    await tellRandomly(service, 5, { cutEvery: 1000 });
+    const tallies = async () => [...(await service.client`select * from episode_tallies order by span, at`)];
+    const kept = await tallies();
+    expect(kept.length).toBeGreaterThan(20);
+    await service.client.unsafe(`
+      drop table episode_tallies; drop function driftline_tally cascade;
+      delete from schema_migrations where name = '0004-episode-tallies'`);
+    expect(await migrate(service.databaseUrl)).toEqual(["0004-episode-tallies"]);
+    expect(await tallies()).toEqual(kept);
+  });
+
   test("is refused if it is newer, also by a service that is running", async () => {
     const service = await servers.serve();
     const { databaseUrl } = service;

@@ -21,7 +21,7 @@ export interface UpOptions extends ListenFlags, HooksFlags {
   readonly allowUnauthenticated: boolean;
 }
 
-/** All that `up` was asked for, checked before anything is made or started. */
+/** All that `up` was asked for, checked before any folder is made or server started. */
 export interface UpPlan {
   readonly options: UpOptions;
   readonly config: Config;

@@ -34,7 +34,7 @@ export async function schemaState(db: Database): Promise<SchemaState> {
  * Applies the migrations that are due, all or none, and returns their names. Kysely's Migrator is not used: it lists
  * the columns of every table several times over, which a first start would wait for.
  */
-export function applyMigrations(db: Database): Promise<string[]> {
+function applyMigrations(db: Database): Promise<string[]> {
   return db.transaction().execute(async (transaction) => {
     await sql`select pg_advisory_xact_lock(1685219686, 0)`.execute(transaction);
     await sql`create table if not exists schema_migrations (name text primary key, applied_at timestamptz not null default now())`.execute(

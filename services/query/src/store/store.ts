@@ -3,7 +3,7 @@ import type { Sql } from "postgres";
 import { Outbox } from "../events/outbox.ts";
 import { createClient, type Database, databaseOver, isUnavailable, sqlState } from "./database.ts";
 import { prune } from "./prune.ts";
-import { applyMigrations, NewerSchemaError, schemaState } from "./schema.ts";
+import { migrate, NewerSchemaError, schemaState } from "./schema.ts";
 import { type Commit, Writer } from "./writer.ts";
 
 /** Each connection is a process of Postgres. They are opened as they are needed, and closed when idle. */
@@ -22,6 +22,7 @@ export class Store {
   readonly db: Database;
   readonly outbox: Outbox;
   readonly writer: Writer;
+  readonly #databaseUrl: string;
   readonly #logger: Logger;
   readonly #readClient: Sql;
   /** It also listens, which spares a backend from being woken at each of its own commits. */
@@ -31,6 +32,7 @@ export class Store {
   #reachable = false;
 
   constructor(databaseUrl: string, logger: Logger, onCommit: (commit: Commit) => void) {
+    this.#databaseUrl = databaseUrl;
     this.#logger = logger;
     this.#readClient = createClient(databaseUrl, {
       max: READERS,
@@ -61,13 +63,16 @@ export class Store {
   }
 
   /** Waits for Postgres, and for the schema or makes it. It rejects if the schema is newer, or the signal aborts. */
-  async open(migrate: boolean, signal: AbortSignal): Promise<void> {
+  async open(mayMigrate: boolean, signal: AbortSignal): Promise<void> {
     const db = databaseOver(this.#writeClient);
     const attempt = async (): Promise<void> => {
       const state = await schemaState(db);
       if (state === "newer") throw new NewerSchemaError();
-      if (state === "behind" && !migrate) throw new Error("its schema is not up to date; run `driftline migrate`");
-      if (state === "behind") this.#logger.info({ migrations: await applyMigrations(db) }, "migrated the database");
+      if (state === "current") return;
+      if (!mayMigrate) throw new Error("its schema is not up to date; run `driftline migrate`");
+      this.#logger.info("migrating the database");
+      // On a connection with no time limit: a migration may have all of history to read.
+      this.#logger.info({ migrations: await migrate(this.#databaseUrl) }, "migrated the database");
     };
     await retry(attempt, {
       signal,
