@@ -3,11 +3,27 @@ import {
   type DiscoveredKind,
   type Discovery,
   discover,
+  getObject,
   hasStatus,
   type KubeClient,
 } from "@driftline/kube";
-import { type GroupKind, type GroupVersionKind, kindKey, type LiveFact } from "@driftline/model";
+import {
+  type GroupKind,
+  type GroupVersionKind,
+  itemsAt,
+  kindKey,
+  type LiveFact,
+  textAt,
+  valueAt,
+} from "@driftline/model";
 import { NOISY_GROUPS } from "./unwatched.ts";
+
+const DEFINITIONS = {
+  group: "apiextensions.k8s.io",
+  version: "v1",
+  kind: "CustomResourceDefinition",
+  plural: "customresourcedefinitions",
+};
 
 /** The kinds that a cluster serves. */
 export class Catalog {
@@ -43,8 +59,8 @@ export class Catalog {
   }
 
   /**
-   * Asks the cluster again. A server that has just started leaves kinds out, and all their objects would be taken for
-   * deleted; so a kind goes only when the server says that it has no such collection.
+   * Asks the cluster again. Discovery leaves a kind out while a server starts, or moves it to another version, and all
+   * its objects would be taken for deleted; so a kind goes only when neither its collection nor its CRD says otherwise.
    */
   async refreshed(client: KubeClient, signal: AbortSignal): Promise<Catalog> {
     const { kinds, failedGroups } = await discover(client, signal);
@@ -52,7 +68,9 @@ export class Catalog {
     const kept: DiscoveredKind[] = [];
     for (const kind of this.kinds.filter((known) => !found.has(kindKey(known)))) {
       const isUndecided = failedGroups.some(({ group }) => group === kind.group);
-      if (isUndecided || (await isStillServed(client, kind, signal))) kept.push(kind);
+      const stays =
+        isUndecided || (await isStillServed(client, kind, signal)) || (await isStillDefined(client, kind, signal));
+      if (stays) kept.push(kind);
     }
     return new Catalog({ kinds: [...kinds, ...kept], failedGroups });
   }
@@ -62,5 +80,18 @@ function isStillServed(client: KubeClient, kind: DiscoveredKind, signal: AbortSi
   return currentVersion(client, { ...kind, version: kind.versions[0] ?? "" }, signal).then(
     () => true,
     (error: unknown) => !hasStatus(error, 403, 404, 405),
+  );
+}
+
+function isStillDefined(
+  client: KubeClient,
+  { group, kind, plural }: DiscoveredKind,
+  signal: AbortSignal,
+): Promise<boolean> {
+  return getObject(client, DEFINITIONS, `${plural}.${group}`, signal).then(
+    (definition) =>
+      textAt(definition, ["spec", "names", "kind"]) === kind &&
+      itemsAt(definition, ["spec", "versions"]).some((version) => valueAt(version, ["served"]) === true),
+    (error: unknown) => !hasStatus(error, 403),
   );
 }
