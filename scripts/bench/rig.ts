@@ -20,7 +20,7 @@ export type Rig = Awaited<ReturnType<typeof startRig>>;
 
 /** The built reconciler and query service over a real NATS and a durable Postgres, each a process of its own. */
 export async function startRig(nodeOptions: string) {
-  const settings = { fsync: "on", shared_buffers: "512MB", max_wal_size: "16GB", checkpoint_timeout: "15min" };
+  const settings = { fsync: "on", shared_buffers: "512MB", max_wal_size: "4GB", checkpoint_timeout: "15min" };
   const [nats, database] = await Promise.all([startNats(), startPostgres({ settings })]);
   const env = { NATS_URL: nats.url, DATABASE_URL: database.url, NODE_OPTIONS: nodeOptions };
   const migration = await runDriftline(["migrate"], { env });
