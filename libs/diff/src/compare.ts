@@ -24,7 +24,7 @@ export function compare(comparison: Comparison): ComparisonResult {
   const { live, schema, knownTypeFields = [], profiles = SHIPPED, acceptances = [], explain = true } = comparison;
   const desired = respell(comparison.desired, live.apiVersion);
   const { field, described } = kindShapeOf(live, schema, [...profiles.on(refOf(live)).knownTypes, ...knownTypeFields]);
-  const evidence = gatherEvidence({ ...comparison, desired, profiles }, described);
+  const evidence = gatherEvidence(comparison, { desired, profiles, described });
   const walk = new Walk(evidence);
   const root = rootPair(desired, live, field);
   walk.visit(root);

@@ -1,6 +1,10 @@
 import { isJsonObject, type JsonObject } from "./json.ts";
 import { stringifyJson } from "./json-text.ts";
+import { memoize } from "./memoize.ts";
 import type { KubeObject, ManagedFieldsEntry } from "./object.ts";
+
+/** A field's key in a field set. V8 must look each new text up before it can use it as a key, so these are kept. */
+export const fieldStep = memoize((name) => `f:${name}`);
 
 /** For each entry of an object's managedFields, its `fieldsV1` in some form, or `null` if it has none. */
 export type FieldSets<Form> = readonly (Form | null)[];

@@ -8,6 +8,7 @@ export * from "./finding.ts";
 export * from "./host.ts";
 export * from "./json.ts";
 export * from "./json-text.ts";
+export * from "./memoize.ts";
 export * from "./object.ts";
 export * from "./observation.ts";
 export * from "./path.ts";

@@ -5,7 +5,14 @@ export type Path = readonly (string | number)[];
 
 /** The path as an RFC 6901 pointer. */
 export function toPointer(path: Path): string {
-  return path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+  let pointer = "";
+  for (const step of path) pointer += `/${typeof step === "number" ? step : escapeStep(step)}`;
+  return pointer;
+}
+
+/** Looking costs a fraction of replacing, and few keys have either character. */
+function escapeStep(key: string): string {
+  return key.includes("/") || key.includes("~") ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key;
 }
 
 /** The steps of an RFC 6901 pointer, or `undefined` if it is malformed. List positions stay text. */

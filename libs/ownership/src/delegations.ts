@@ -46,6 +46,7 @@ export class Delegations {
   handOversOn(desired: KubeObject, live: KubeObject, profiles: Profiles): Statement<"handOvers">[] {
     const resource = refOf(live);
     const isNamed = (id: string): boolean =>
+      this.#byObject.size > 0 &&
       [resource.namespace, ""].some((namespace) =>
         [resource.name, ""].some((name) => this.#byKey.has(referralKey(id, namespace, name))),
       );

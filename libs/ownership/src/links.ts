@@ -19,8 +19,11 @@ export const OWNER_REFERENCE = "its ownerReferences";
 export function linksOf(object: KubeObject, profiles: Profiles): OwnerLink[] {
   const self = refOf(object);
   const { namespace } = self;
-  const links = (object.metadata.ownerReferences ?? [])
-    .toSorted((left, right) => Number(right.controller ?? false) - Number(left.controller ?? false))
+  const references = object.metadata.ownerReferences ?? [];
+  const links = [
+    ...references.filter(({ controller }) => controller),
+    ...references.filter(({ controller }) => !controller),
+  ]
     .filter(({ kind, name }) => kind && name)
     .map(({ apiVersion, kind, name, uid }): OwnerLink => {
       const target = resourceKey({ group: splitApiVersion(apiVersion).group, kind, namespace, name });

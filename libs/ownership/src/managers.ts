@@ -1,6 +1,6 @@
-import { type Deployer, type KubeObject, type ManagedFieldsEntry, valueAt } from "@driftline/model";
+import { type Deployer, fieldStep, type KubeObject, type ManagedFieldsEntry, memoize, valueAt } from "@driftline/model";
 import { SHIPPED } from "@driftline/profiles";
-import { matchesAnyGlob, memoize } from "@driftline/rules";
+import { matchesAnyGlob } from "@driftline/rules";
 
 export type DeployTool = Deployer["tool"];
 
@@ -39,5 +39,6 @@ export function writersOf(object: KubeObject): Writer[] {
 
 /** Who owns a label or an annotation at the top of the object. Nobody does if it has no managedFields. */
 export function writersOfKey(object: KubeObject, field: "labels" | "annotations", key: string): Writer[] {
-  return writersOf(object).filter(({ fieldsV1 }) => valueAt(fieldsV1, ["f:metadata", `f:${field}`, `f:${key}`]));
+  const path = ["f:metadata", fieldStep(field), fieldStep(key)];
+  return writersOf(object).filter(({ fieldsV1 }) => valueAt(fieldsV1, path));
 }

@@ -4,6 +4,9 @@ import { MultiMap } from "./multi-map.ts";
 /** Longer chains of owners are not followed, which bounds the work for one object. */
 const MAX_DEPTH = 32;
 
+/** A `resourceKey` around its namespace. An alias has a space before any slash. */
+const NAMESPACED_KEY = /^([^/ ]*\/[^/]*\/)[^/]+(.*)$/s;
+
 export type GraphNode = {
   readonly uid?: string;
   readonly links: readonly OwnerLink[];
@@ -26,8 +29,8 @@ export interface Ancestor {
 
 /** A link does not say whether its owner has a namespace, so it points at both. */
 function placesOf({ target }: OwnerLink): string[] {
-  const atClusterScope = target.replace(/^([^/ ]*\/[^/]*\/)[^/]+/, "$1");
-  return atClusterScope === target ? [target] : [target, atClusterScope];
+  const [, kind, name] = NAMESPACED_KEY.exec(target) ?? [];
+  return kind === undefined ? [target] : [target, `${kind}${name}`];
 }
 
 /** Who owns whom among live objects. Links are resolved when asked, so objects may arrive in any order. */
@@ -43,14 +46,14 @@ export class OwnerGraph {
   /** `undefined` removes the object. */
   set(key: string, node: GraphNode | undefined): void {
     const previous = this.#nodes.get(key);
-    for (const place of previous?.links.flatMap(placesOf) ?? []) this.#linkedFrom.delete(place, key);
+    for (const link of previous?.links ?? []) for (const place of placesOf(link)) this.#linkedFrom.delete(place, key);
     for (const alias of previous?.aliases ?? []) this.#answeredBy.delete(alias, key);
     if (!node) {
       this.#nodes.delete(key);
       return;
     }
     this.#nodes.set(key, node);
-    for (const place of node.links.flatMap(placesOf)) this.#linkedFrom.add(place, key);
+    for (const link of node.links) for (const place of placesOf(link)) this.#linkedFrom.add(place, key);
     for (const alias of node.aliases) this.#answeredBy.add(alias, key);
   }
 

@@ -1,5 +1,5 @@
-import { type GroupKind, type Json, type KubeObject, refOf } from "@driftline/model";
-import { matchesAnyGlob, matchesGlob, memoize } from "@driftline/rules";
+import { type GroupKind, type Json, type KubeObject, memoize, refOf } from "@driftline/model";
+import { matchesAnyGlob, matchesGlob } from "@driftline/rules";
 import type { Profile, Selector } from "./schema.ts";
 import { matchesValue, selects, selectsKind } from "./select.ts";
 

@@ -4,10 +4,11 @@ import {
   isJsonObject,
   type Json,
   type KubeObject,
+  memoize,
   type Path,
   parsePointer,
 } from "@driftline/model";
-import { firstGroup, isLiteralGlob, matchesAnyGlob, matchesGlob, memoize } from "@driftline/rules";
+import { firstGroup, isLiteralGlob, matchesAnyGlob, matchesGlob } from "@driftline/rules";
 import type { Selector, Value } from "./schema.ts";
 
 const NOTHING: readonly Json[] = [];
@@ -69,9 +70,10 @@ function childrenOf(value: Json | undefined, glob: string): readonly Json[] {
     const child = getOwn(value, glob) ?? null;
     return child === null ? NOTHING : [child];
   }
-  return Object.entries(value).flatMap(([key, child = null]) =>
-    child !== null && matchesGlob(glob, key) ? [child] : [],
-  );
+  return Object.keys(value)
+    .filter((key) => matchesGlob(glob, key))
+    .map((key): Json => Reflect.get(value, key) ?? null)
+    .filter((child) => child !== null);
 }
 
 /** The first of the value's sources that gives a text. */

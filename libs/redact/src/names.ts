@@ -1,4 +1,4 @@
-import { memoize } from "@driftline/rules";
+import { memoize } from "@driftline/model";
 
 /**
  * How surely a name says that its value is a credential. The less sure the name, the more the value must look like one:

@@ -1,5 +1,5 @@
+import { memoize } from "@driftline/model";
 import { RE2JS } from "re2js";
-import { memoize } from "./memoize.ts";
 import { matchesRegex } from "./regex.ts";
 
 const HAS_WILDCARD = /[*?[{\\]/;
@@ -17,21 +17,28 @@ function translate(glob: string): string {
   });
 }
 
-const toRegex = memoize((glob) => `(?s)^${translate(glob)}$`);
-
 /** Most globs have no wildcard but `*`, and need no regular expression: the leftmost match of each part will do. */
-function matchesStars(pattern: string, text: string): boolean {
+function starMatcher(pattern: string): (text: string) => boolean {
   const [first = "", ...parts] = pattern.split("*");
   const last = parts.pop() ?? "";
-  if (!text.startsWith(first)) return false;
-  let from = first.length;
-  for (const part of parts) {
-    const at = text.indexOf(part, from);
-    if (at < 0) return false;
-    from = at + part.length;
-  }
-  return text.length - last.length >= from && text.endsWith(last);
+  return (text) => {
+    if (!text.startsWith(first)) return false;
+    let from = first.length;
+    for (const part of parts) {
+      const at = text.indexOf(part, from);
+      if (at < 0) return false;
+      from = at + part.length;
+    }
+    return text.length - last.length >= from && text.endsWith(last);
+  };
 }
+
+const matcherOf = memoize((pattern): ((text: string) => boolean) => {
+  if (isLiteralGlob(pattern)) return (text) => text === pattern;
+  if (!NEEDS_REGEX.test(pattern)) return starMatcher(pattern);
+  const regex = `(?s)^${translate(pattern)}$`;
+  return (text) => matchesRegex(regex, text);
+});
 
 export function isLiteralGlob(pattern: string): boolean {
   return !HAS_WILDCARD.test(pattern);
@@ -39,9 +46,7 @@ export function isLiteralGlob(pattern: string): boolean {
 
 /** Argo CD's globs: `*`, `?`, `[a-c]`, `[!a]` and `{a,b}`. A `*` crosses every separator. */
 export function matchesGlob(pattern: string, text: string): boolean {
-  if (pattern === "*") return true;
-  if (isLiteralGlob(pattern)) return pattern === text;
-  return NEEDS_REGEX.test(pattern) ? matchesRegex(toRegex(pattern), text) : matchesStars(pattern, text);
+  return pattern === "*" || matcherOf(pattern)(text);
 }
 
 /** An absent or empty list matches all. */

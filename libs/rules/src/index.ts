@@ -11,7 +11,6 @@ export {
   type RuleSubject,
   subjectOf,
 } from "./match.ts";
-export { memoize } from "./memoize.ts";
 export { firstGroup, matchesRegex, regexProblem } from "./regex.ts";
 export { describeRule, listRules, mergeRules, nextLapse, rulesInForce } from "./rule-sets.ts";
 export { ruledOwners } from "./ruled-owners.ts";

@@ -1,5 +1,4 @@
-import { isJsonArray, isJsonObject, type Json, type Path, valueAt } from "@driftline/model";
-import { memoize } from "./memoize.ts";
+import { isJsonArray, isJsonObject, type Json, memoize, type Path, valueAt } from "@driftline/model";
 
 const EACH = Symbol("each");
 type Step = string | number | typeof EACH;

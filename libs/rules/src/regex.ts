@@ -1,5 +1,5 @@
+import { memoize } from "@driftline/model";
 import { RE2JS, RE2JSException } from "re2js";
-import { memoize } from "./memoize.ts";
 
 const MAX_PATTERN_LENGTH = 4_096;
 

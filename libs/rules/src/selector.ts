@@ -1,5 +1,4 @@
-import { getOwn, type StringMap } from "@driftline/model";
-import { memoize } from "./memoize.ts";
+import { getOwn, memoize, type StringMap } from "@driftline/model";
 
 interface Requirement {
   readonly key: string;

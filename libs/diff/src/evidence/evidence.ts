@@ -30,8 +30,11 @@ export interface Evidence {
   readonly volatile: PathTree<true>;
 }
 
-export function gatherEvidence(comparison: Comparison & { readonly profiles: Profiles }, described: boolean): Evidence {
-  const { desired, live, marks, profiles, applied, attempt, scalers = [] } = comparison;
+export function gatherEvidence(
+  comparison: Comparison,
+  { desired, profiles, described }: Pick<Evidence, "desired" | "profiles" | "described">,
+): Evidence {
+  const { live, marks, applied, attempt, scalers = [] } = comparison;
   const ownership = new Ownership(live, comparison.roleOf, described);
   const record = applied && new ApplyRecord(applied, live, ownership, marks);
   const attempted = attempt && new ApplyRecord({ via: "helm", object: attempt.object }, live, ownership);

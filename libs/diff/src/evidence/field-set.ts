@@ -1,5 +1,6 @@
 /** Reads the `fieldsV1` of managedFields: a tree whose keys are `f:name`, `k:{keys}`, `v:value` and `.`. */
 import {
+  fieldStep,
   getOwn,
   isJsonObject,
   type Json,
@@ -21,7 +22,7 @@ export function isLeaf(fields: JsonObject): boolean {
 }
 
 export function fieldIn(fields: JsonObject, name: string): JsonObject | undefined {
-  const child = getOwn(fields, `f:${name}`);
+  const child = getOwn(fields, fieldStep(name));
   return isJsonObject(child) ? child : undefined;
 }
 

@@ -1,4 +1,5 @@
 import {
+  fieldStep,
   isJsonArray,
   isJsonObject,
   type JsonObject,
@@ -99,7 +100,7 @@ export class Ownership {
   }
 
   ofKey({ field, key }: MarkKey): Writer[] {
-    const path = ["f:metadata", `f:${field}`, `f:${key}`];
+    const path = ["f:metadata", fieldStep(field), fieldStep(key)];
     return this.#top.filter(({ fields }) => valueAt(fields, path) !== undefined).map(({ writer }) => writer);
   }
 

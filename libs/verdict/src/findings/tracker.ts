@@ -8,10 +8,11 @@ import {
   splitApiVersion,
   type UnmanagedResource,
 } from "@driftline/model";
-import { trimmed, unpack } from "../packing/packed.ts";
+import { trimmed } from "../packing/packed.ts";
 import type { Application } from "../state/application.ts";
 import type { LiveState } from "../state/live-state.ts";
 import { type LiveBody, openBody, type StoredBody } from "../state/live-store.ts";
+import { declaredBy } from "../state/offer.ts";
 import { snapshotOf } from "./snapshot.ts";
 import type { Writers } from "./writers.ts";
 
@@ -157,7 +158,7 @@ export class Tracker {
   #bodyOf({ key, applications }: JudgedObject, resource: ResourceRef): LiveBody | undefined {
     const { kinds, store } = this.#live;
     const declaration = (kinds.served(resource)?.versions.length ?? 0) > 1 && applications[0]?.desired.get(key);
-    const named = declaration && splitApiVersion(unpack(declaration.body).object.apiVersion).version;
+    const named = declaration && splitApiVersion(declaredBy(declaration).object.apiVersion).version;
     const coverage = named ? kinds.coverage(resource, named) : undefined;
     return coverage?.kind === "listed" ? store.at(key, coverage.version) : this.#live.body(key);
   }

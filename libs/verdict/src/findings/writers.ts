@@ -5,10 +5,10 @@ import { standingRole } from "@driftline/ownership";
 import { subjectOf } from "@driftline/rules";
 import { rolesIn } from "../judge/compare-desired.ts";
 import { matchRules } from "../judge/rule-matches.ts";
-import { unpack } from "../packing/packed.ts";
 import type { Application } from "../state/application.ts";
 import type { LiveState } from "../state/live-state.ts";
 import type { LiveBody } from "../state/live-store.ts";
+import { declaredBy } from "../state/offer.ts";
 import type { Rulebook } from "../state/rulebook.ts";
 
 /** Tells people's writes from those of programs. */
@@ -31,7 +31,7 @@ export class Writers {
   ): WriterRole {
     const live = this.#live;
     const declaration = application?.desired.get(key);
-    const desired = declaration ? unpack(declaration.body).object : body.object;
+    const desired = declaration ? declaredBy(declaration).object : body.object;
     const role = application
       ? rolesIn({ application, key, live }, desired, body)(manager, operation)
       : standingRole(manager, body.object, {

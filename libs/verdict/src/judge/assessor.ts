@@ -1,7 +1,7 @@
 import { type GroupVersionKind, kindKey, parseResourceKey, type ResourceVerdict } from "@driftline/model";
 import { claimOf, marksUnder } from "@driftline/ownership";
-import { unpack } from "../packing/packed.ts";
 import type { Application } from "../state/application.ts";
+import { declaredBy } from "../state/offer.ts";
 import type { Registry } from "../state/registry.ts";
 import type { Worklist } from "../state/worklist.ts";
 import { type DesiredJudgement, judgeDesired } from "./judge-desired.ts";
@@ -37,7 +37,10 @@ export class Assessor {
       if (kinds.coverage({ ...type, namespace: "", name: "" }, type.version).kind !== "pending")
         this.#awaited.delete(key);
     }
-    return [...this.#awaited.values()].map((type) => ({ ...type, version: kinds.versionFor(type) ?? type.version }));
+    return [...this.#awaited.values()].map((type) => ({
+      ...type,
+      version: kinds.versionFor(type, type.version) ?? type.version,
+    }));
   }
 
   /** Turns the rest of the work into `work.objects`: every object whose verdicts it may change. */
@@ -74,7 +77,8 @@ export class Assessor {
   /** Judges the object for each application that it belongs to, or did. Returns whether it belongs to any. */
   assess(key: string): boolean {
     const memberships = this.#membershipsOf(key);
-    for (const application of new Set([...memberships.keys(), ...this.#registry.listing(key)])) {
+    const formerly = this.#registry.listing(key).filter((application) => !memberships.has(application));
+    for (const application of [...memberships.keys(), ...formerly]) {
       if (!this.#canJudge(application)) {
         application.stale = true;
         continue;
@@ -108,13 +112,14 @@ export class Assessor {
   }
 
   #judge(application: Application, key: string, membership: Membership): DesiredJudgement | undefined {
-    const context = { ...this.#context, application, key, resource: parseResourceKey(key) };
+    const { cluster, live, jq, explain } = this.#context;
+    const context = { cluster, live, jq, explain, application, key, resource: parseResourceKey(key) };
     const declaration = application.desired.get(key);
     if (!declaration) {
-      const body = context.live.body(key);
+      const body = live.body(key);
       return body && judgeUndeclared(context, body, membership);
     }
-    const judgement = judgeDesired(context, context.live.beside(key, unpack(declaration.body)));
+    const judgement = judgeDesired(context, live.beside(key, declaredBy(declaration)));
     const others = this.#registry.desiring(key).filter((other) => other !== application);
     return judgement.verdict && others.length > 0
       ? { ...judgement, verdict: sharedWith(judgement.verdict, others) }

@@ -19,7 +19,7 @@ import type { Application } from "../state/application.ts";
 import type { LiveBody } from "../state/live-store.ts";
 import { acceptancesOf } from "./acceptances.ts";
 import { appliedRecord, attemptOn } from "./applied-record.ts";
-import type { ResourceContext } from "./resource-context.ts";
+import { type ResourceContext, verdictOf } from "./resource-context.ts";
 
 export function rolesIn(
   { application, key, live }: Pick<ResourceContext, "application" | "key" | "live">,
@@ -96,22 +96,24 @@ export function compareDesired(
   // Most objects have no difference, and then no rule's jq need run.
   const ruled =
     plain.differences.length > 0 ? acceptancesOf(rules, desired.object, body.object, context.jq) : undefined;
-  const { dismissed, undecided, caveats, ...result } = ruled?.acceptances.length
-    ? compare({ ...comparison, acceptances: ruled.acceptances })
-    : plain;
+  const {
+    differences: found,
+    dismissed,
+    undecided,
+    caveats,
+  } = ruled?.acceptances.length ? compare({ ...comparison, acceptances: ruled.acceptances }) : plain;
   const isExempt = exemption?.effect === "ignoreUnlessEdited";
-  const differences = isExempt ? result.differences.filter(isEdit(comparison)) : result.differences;
-  if (differences.length === 0 && isExempt) return { ...context.resource, status: "Ignored", reason: exemption.reason };
-  if (differences.length === 0 && desired.unreadable)
-    return { ...context.resource, status: "Unknown", reason: desired.unreadable };
+  const differences = isExempt ? found.filter(isEdit(comparison)) : found;
+  const { resource } = context;
+  if (differences.length === 0 && isExempt) return verdictOf(resource, "Ignored", exemption.reason);
+  if (differences.length === 0 && desired.unreadable) return verdictOf(resource, "Unknown", desired.unreadable);
 
+  const verdict =
+    differences.length > 0
+      ? Object.assign(verdictOf(resource, "Modified", summarize(differences)), { differences })
+      : verdictOf(resource, undecided ? "Unknown" : "Synced", undecided || "Every declared value holds.");
   const warnings = [...(ruled?.failures ?? []), ...caveats];
-  const details = { ...(dismissed.length > 0 && { dismissed }), ...(warnings.length > 0 && { warnings }) };
-  if (differences.length > 0) {
-    return { ...context.resource, status: "Modified", reason: summarize(differences), differences, ...details };
-  }
-  if (undecided) return { ...context.resource, status: "Unknown", reason: undecided, ...details };
-  return { ...context.resource, status: "Synced", reason: "Every declared value holds.", ...details };
+  return Object.assign(verdict, dismissed.length > 0 && { dismissed }, warnings.length > 0 && { warnings });
 }
 
 /** Whether a person made the difference. A removal has no manager, and only the record shows it. */

@@ -1,7 +1,7 @@
 /** A deploy is not an outage: while Helm's record is pending, an object may be as either revision has it. */
 import type { DesiredObject, ResourceVerdict } from "@driftline/model";
 import { releaseIn, usesHelm } from "./applied-record.ts";
-import type { ResourceContext } from "./resource-context.ts";
+import { type ResourceContext, verdictOf } from "./resource-context.ts";
 
 /** A discovered release's source is its record, which reaches the fold twice. The live copy may be the newer. */
 function isOwnSource({ application }: ResourceContext): boolean {
@@ -20,5 +20,5 @@ export function inTransit(context: ResourceContext, isLive: boolean): ResourceVe
   const isListed = deployed?.lists(key) ?? false;
   const isMoving = attempted?.attempt?.status === "pending" && attempted.lists(key) !== isListed;
   if (!isMoving && !(deployed && isOwnSource(context) && isListed === isLive)) return undefined;
-  return { ...resource, status: "Synced", reason: "A deploy that is under way adds or removes it." };
+  return verdictOf(resource, "Synced", "A deploy that is under way adds or removes it.");
 }

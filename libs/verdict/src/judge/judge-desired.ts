@@ -17,7 +17,7 @@ import type { LiveBody } from "../state/live-store.ts";
 import { appliedRecord, toolsIn, wasDeployed } from "./applied-record.ts";
 import { compareDesired, rolesIn } from "./compare-desired.ts";
 import { asDeployed, inTransit } from "./deploy-under-way.ts";
-import type { ResourceContext } from "./resource-context.ts";
+import { type ResourceContext, verdictOf } from "./resource-context.ts";
 import { matchRules, type RuleMatches } from "./rule-matches.ts";
 import { withSeverity } from "./severity.ts";
 
@@ -39,7 +39,7 @@ const WHY_MISSING: { readonly [cause in Cause]: string } = {
 export function judgeDesired(context: ResourceContext, declared: DesiredObject): DesiredJudgement {
   const { application, cluster, key, resource, live } = context;
   const meant = declared.unreadable === undefined ? asDeployed(context, declared) : (lastApplied(context) ?? declared);
-  const desired = { ...meant, object: inNamespace(meant.object, resource.namespace) };
+  const desired = inNamespace(meant, resource.namespace);
   const { version } = splitApiVersion(desired.object.apiVersion);
   const coverage = live.kinds.coverage(resource, version);
   const body = coverage.kind === "listed" ? live.store.at(key, coverage.version) : undefined;
@@ -77,7 +77,7 @@ function verdictOn(
   matches: RuleMatches,
 ): ResourceVerdict {
   const { resource, live } = context;
-  const verdict = (status: ResourceStatus, reason: string): ResourceVerdict => ({ ...resource, status, reason });
+  const verdict = (status: ResourceStatus, reason: string): ResourceVerdict => verdictOf(resource, status, reason);
   const wholeRule = matches.ignoreDifferences.find(ignoresWholeResource);
   if (wholeRule) {
     const reason = `The rule ${describeRule(wholeRule)} ignores the whole resource.`;
@@ -130,7 +130,9 @@ function missing(context: ResourceContext, { object, unreadable }: DesiredObject
   return unreadable === undefined ? { ...verdict, desired: object } : verdict;
 }
 
-function inNamespace(object: KubeObject, namespace: string): KubeObject {
+function inNamespace(desired: DesiredObject, namespace: string): DesiredObject {
+  const { object } = desired;
+  if (object.metadata.namespace === (namespace || undefined)) return desired;
   const { namespace: _spelled, ...metadata } = object.metadata;
-  return { ...object, metadata: namespace === "" ? metadata : { ...metadata, namespace } };
+  return { ...desired, object: { ...object, metadata: namespace === "" ? metadata : { ...metadata, namespace } } };
 }

@@ -15,7 +15,7 @@ import { byIdentity } from "../state/offer.ts";
 import { releaseIn, toolsIn } from "./applied-record.ts";
 import { inTransit } from "./deploy-under-way.ts";
 import { type DesiredJudgement, judgeDesired } from "./judge-desired.ts";
-import type { ResourceContext } from "./resource-context.ts";
+import { type ResourceContext, verdictOf } from "./resource-context.ts";
 import { matchRules, type RuleMatches } from "./rule-matches.ts";
 import { withSeverity } from "./severity.ts";
 
@@ -65,7 +65,7 @@ export function judgeUndeclared(
   const hidden = matches.ignoreExtraneous.some(({ hide }) => hide);
   const unsure =
     !owner && matched?.mark.writers.length === 0 && matched.authenticity !== "genuine" && !matched.mark.namesAnother;
-  return { verdict: { ...verdict, ...(hidden && { hidden }), ...(unsure && { warnings: [NO_WRITER] }) }, matchedRules };
+  return { verdict: Object.assign(verdict, hidden && { hidden }, unsure && { warnings: [NO_WRITER] }), matchedRules };
 }
 
 /** Where no writer is on record, an owner or Helm's own list of what it applied shows a copy. */
@@ -85,7 +85,7 @@ function leftBehind(
   const { resource, key, live } = context;
   const { profiles } = live.index;
   const purpose = purposeOf(context, object);
-  if (purpose) return { ...resource, status: "Derived", reason: purpose };
+  if (purpose) return verdictOf(resource, "Derived", purpose);
   const wholeRule = matches.ignoreDifferences.find(ignoresWholeResource);
   const rule = matches.ignoreExtraneous[0] ?? wholeRule;
   const excuse = rule
@@ -128,12 +128,8 @@ function derived(
 ): ResourceVerdict {
   if (ownership) {
     const owner = parseResourceKey(ownership.owner);
-    return {
-      ...resource,
-      status: "Derived",
-      reason: `${describeResource(owner)} owns it, by ${ownership.link.via}.`,
-      owner,
-    };
+    const reason = `${describeResource(owner)} owns it, by ${ownership.link.via}.`;
+    return Object.assign(verdictOf(resource, "Derived", reason), { owner });
   }
   const writer = matched?.mark.writers[0];
   const evidence = matched?.mark.namesAnother
@@ -141,5 +137,5 @@ function derived(
     : writer
       ? `${writer} wrote it, not the deploy tool`
       : "nothing shows that the deploy tool wrote it";
-  return { ...resource, status: "Derived", reason: `Its mark is a copy: ${evidence}.` };
+  return verdictOf(resource, "Derived", `Its mark is a copy: ${evidence}.`);
 }

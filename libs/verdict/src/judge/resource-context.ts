@@ -1,4 +1,4 @@
-import type { ResourceRef } from "@driftline/model";
+import type { ResourceRef, ResourceStatus, ResourceVerdict } from "@driftline/model";
 import type { Jq } from "@driftline/rules";
 import type { Application } from "../state/application.ts";
 import type { LiveState } from "../state/live-state.ts";
@@ -13,4 +13,12 @@ export interface ResourceContext {
   readonly jq: Jq;
   /** Whether the verdict is to list its dismissals. */
   readonly explain: boolean;
+}
+
+export function verdictOf(
+  { group, kind, namespace, name }: ResourceRef,
+  status: ResourceStatus,
+  reason: string,
+): ResourceVerdict {
+  return { group, kind, namespace, name, status, reason };
 }

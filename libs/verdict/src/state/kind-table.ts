@@ -1,7 +1,6 @@
 import {
   type ClusterVerdict,
   type GroupKind,
-  type GroupVersionKind,
   joinApiVersion,
   jsonEqual,
   kindKey,
@@ -107,21 +106,21 @@ export class KindTable {
   }
 
   /** The version at which to compare: the one that the source names, or the preferred one if that is not served. */
-  versionFor({ version, ...type }: GroupVersionKind): string | undefined {
+  versionFor(type: GroupKind, version: string): string | undefined {
     const versions = this.served(type)?.versions;
     return versions?.includes(version) ? version : versions?.[0];
   }
 
   coverage(resource: ResourceRef, namedVersion: string): Coverage {
-    const version = this.versionFor({ ...resource, version: namedVersion });
+    const version = this.versionFor(resource, namedVersion);
     if (version === undefined) {
       const reason = this.#failedGroups.get(resource.group);
       return reason === undefined ? { kind: "unserved" } : { kind: "unreadable", reason };
     }
     const listings = this.#listings.get(kindKey(resource));
-    const preferred = listings?.get(this.served(resource)?.versions[0] ?? version);
-    const listing = listings?.get(version) ?? (preferred?.kind === "kind-unreadable" ? preferred : undefined);
-    if (!listing) return { kind: "pending" };
+    const own = listings?.get(version);
+    const listing = own ?? listings?.get(this.served(resource)?.versions[0] ?? version);
+    if (!listing || (!own && listing.kind !== "kind-unreadable")) return { kind: "pending" };
     if (listing.kind === "kind-unreadable") {
       return { kind: listing.unwatched ? "unwatched" : "unreadable", reason: listing.reason };
     }

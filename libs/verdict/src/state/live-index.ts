@@ -108,7 +108,7 @@ export class LiveIndex {
     const profiles = this.#profiles;
     const delegated = this.delegations.update(key, object, profiles);
     const marks = object ? marksOf(object, this.settings.labelKeys, profiles) : [];
-    const ruled = this.#ruledLinks(key, object);
+    const ruled = this.settings.ownership.length + this.#ruleFailures.size > 0 ? this.#ruledLinks(key, object) : [];
     const node = object && {
       uid: object.metadata.uid,
       links: trimmed([...linksOf(object, profiles), ...ruled]),

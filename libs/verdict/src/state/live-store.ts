@@ -23,7 +23,9 @@ export function openBody({ body, fieldSets }: StoredBody): LiveBody {
 }
 
 function withFieldSets(body: LiveBody, fieldSets: StoredBody["fieldSets"]): LiveBody {
-  return fieldSets ? { ...body, object: joinFieldSets(body.object, fieldSets, unpackFieldSet) } : body;
+  if (!fieldSets) return body;
+  const { object, lastApplied, metadataOnly } = body;
+  return { object: joinFieldSets(object, fieldSets, unpackFieldSet), lastApplied, metadataOnly };
 }
 
 /** The bodies of live objects, one for each watched version. */

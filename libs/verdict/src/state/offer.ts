@@ -6,12 +6,20 @@ import {
   type ResourceRef,
   refOf,
 } from "@driftline/model";
-import { type Packed, pack } from "../packing/packed.ts";
+import { type Packed, pack, unpack } from "../packing/packed.ts";
 
 export interface Declaration {
   /** As the source spells it. Its true namespace depends on whether the cluster gives the kind one. */
   readonly resource: ResourceRef;
   readonly body: Packed<DesiredObject>;
+}
+
+/** An object is judged and its write described in a row, so its declaration is unpacked once for both. */
+let latest: { readonly declaration: Declaration; readonly desired: DesiredObject } | undefined;
+
+export function declaredBy(declaration: Declaration): DesiredObject {
+  if (latest?.declaration !== declaration) latest = { declaration, desired: unpack(declaration.body) };
+  return latest.desired;
 }
 
 export type SourceState =
