@@ -15,7 +15,25 @@ infer about one tool. A tool that is not listed here is judged by what it does, 
 
 This page is a summary. The conditions under which each line holds, and the examples that test it, are in
 [the profiles' files](../libs/profiles/tools). The examples simulate each tool's writes; they do not run the tool.
-Where a tool sets no name for its field manager, the name is that of its program.`;
+Where a tool sets no name for its field manager, the name is that of its program.
+
+**How they were checked.** We installed 59 Helm charts and 16 sets of manifests from the projects' repositories on a Kubernetes 1.34
+API server with no nodes, and ran \`driftline diff\` with no rules. No operator or hook ran. Webhooks were disarmed, and APIServices
+and a few optional subcharts were left out. This check is not part of the test suite.
+
+| check | result |
+| --- | --- |
+| the 1,679 objects that they declare | one differs: the EBS driver's CSIDriver has a field that the server drops, as its feature gate is off |
+| 498 of the projects' sample resources, of 152 kinds | all are \`Synced\` |
+| one random value changed by hand in each install, and in 451 of the samples | all 526 are found, and nothing else |
+| the profiles' examples, played on the real CRDs with the required fields filled in | all 212 plays end as expected |
+
+The tools were ACK, Actions Runner Controller, Agones, Argo CD and its Image Updater, Argo Rollouts, Argo Workflows, Calico, cert-manager,
+Cilium (without its CRDs), CloudNativePG, Cluster Autoscaler, Crossplane, ECK, three EKS add-ons, External Secrets, Flagger, Flink, Flux,
+Gatekeeper, ingress-nginx, Istio, Kargo, Karpenter, KEDA, Knative, kube-green, KubeRay, Kueue, Kyverno, Linkerd, Longhorn, MetalLB, OLM,
+OpenKruise, Prometheus, Rancher and Fleet, Reloader, Rook, Sealed Secrets, Spark, Strimzi, Tekton, Traefik, trust-manager, Vault, Velero,
+VictoriaMetrics and VPA. Only CRDs were installed for APISIX, Cluster API, Contour, Datadog, Gateway API, k3s, volume snapshots, and
+OpenShift's Routes, MachineSets and SecurityContextConstraints.`;
 
 type Role = NonNullable<ToolFile["managers"]>[number]["role"];
 

@@ -13,12 +13,13 @@ examples:
         apiVersion: s3.services.k8s.aws/v1alpha1
         kind: Bucket
         metadata: {name: logs, annotations: {services.k8s.aws/adoption-policy: adopt}}
-        spec: {name: placeholder}
-    writes: [&renamed {by: controller, patch: {<<: *bucket, metadata: {name: logs}, spec: {name: shop-logs}}}]
+        spec: {name: shop-logs, versioning: {status: Suspended}}
+    writes:
+      - &adopted {by: controller, patch: {<<: *bucket, metadata: {name: logs}, spec: {versioning: {status: Enabled}}}}
     expect: {Bucket/logs: Synced}
     byHand: {Bucket/logs: Modified}
   - name: any other keeps the declared one
     source: [{<<: *bucket, metadata: {name: logs}}]
-    writes: [*renamed]
+    writes: [*adopted]
     expect: {Bucket/logs: Modified}
     byHand: {Bucket/logs: Modified}

@@ -2,6 +2,7 @@ name: Argo Rollouts
 about: A Rollout steers the routes that it names, and may scale down the Deployment whose template it uses.
 sources:
   - "argoproj/argo-rollouts: pkg/apis/rollouts/v1alpha1/types.go"
+  - "argoproj/argo-helm: charts/argo-rollouts/templates/crds/analysis-run-crd.yaml"
   - "argoproj/argo-rollouts: rollout/trafficrouting/istio/istio.go"
   - "argoproj/argo-rollouts: rollout/trafficrouting/traefik/traefik.go"
   - "argoproj/argo-rollouts: utils/ingress/ingress.go"
@@ -45,6 +46,8 @@ handOvers:
   - objects: {group: apisix.apache.org, kind: ApisixRoute}
     namedBy: {objects: *rollouts, at: /spec/strategy/canary/trafficRouting/apisix/route/name}
     paths: /spec/http/*/backends/*/weight
+expires:
+  - {group: argoproj.io, kind: AnalysisRun, fields: {/spec/ttlStrategy/*: "*"}}
 knownTypes:
   - {objects: *rollouts, field: spec.template.spec, type: core/v1/PodSpec}
 examples:
@@ -183,3 +186,18 @@ examples:
     writes: [{by: rollouts-controller, patch: {<<: *service, spec: {selector: {rollouts-pod-template-hash: 5d0c1e}}}}]
     expect: {Service/web: Synced}
     byHand: {Service/web: Modified}
+  - name: a finished AnalysisRun removes itself
+    source:
+      - &run
+        apiVersion: argoproj.io/v1alpha1
+        kind: AnalysisRun
+        metadata: {name: smoke}
+        spec: {ttlStrategy: {secondsAfterCompletion: 60}}
+    writes: [&removal {by: rollouts-controller, patch: *run, delete: true}]
+    expect: {AnalysisRun/smoke: Ignored}
+    byHand: {AnalysisRun/smoke: Ignored}
+  - name: one with no time to live is missed
+    source: [{<<: *run, spec: {metrics: []}}]
+    writes: [*removal]
+    expect: {AnalysisRun/smoke: Missing}
+    byHand: {AnalysisRun/smoke: Missing}

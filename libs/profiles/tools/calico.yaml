@@ -11,6 +11,8 @@ marks:
   - keys: projectcalico.org/metadata
 handOvers:
   - {objects: {group: operator.tigera.io, kind: Installation}, paths: /spec/registry, to: "*/"}
+critical:
+  - {group: [projectcalico.org, crd.projectcalico.org], kind: [HostEndpoint, "*NetworkSet", Tier]}
 examples:
   - name: its operator completes the registry
     source:

@@ -12,7 +12,7 @@ handOvers:
     namedBy: {objects: {group: cert-manager.io, kind: Certificate}, at: /spec/secretName}
     paths: [/data/tls.*, /data/ca.crt]
   - objects: {group: route.openshift.io, kind: Route, annotations: {cert-manager.io/*issuer*: "*"}}
-    paths: [/spec/tls/key, /spec/tls/*ertificate]
+    paths: [/spec/tls/key, /spec/tls/certificate]
 owners:
   - objects: {group: core, kind: Secret}
     via: cert-manager's annotation
@@ -64,4 +64,9 @@ examples:
         spec: {tls: {certificate: old}}
     writes: [{by: cert-manager-openshift-routes, patch: {<<: *route, spec: {tls: {certificate: new}}}}]
     expect: {Route/web: Synced}
+    byHand: {Route/web: Modified}
+  - name: but not the authority by which the Route trusts its Service
+    source: [{<<: *route, spec: {tls: {termination: reencrypt, destinationCACertificate: old}}}]
+    writes: [{by: tuning-operator, patch: {<<: *route, spec: {tls: {destinationCACertificate: new}}}}]
+    expect: {Route/web: Modified}
     byHand: {Route/web: Modified}

@@ -1,15 +1,18 @@
 name: common kinds
-about: Kinds and annotations whose names say that they scale a workload, put it to sleep, or remove an object in time.
+about: >-
+  Kinds and annotations whose names say that they scale a workload, put it to sleep, expose it, or remove an object in
+  time.
 sources:
   - https://github.com/rekuberate-io/sleepcycles/issues/45
   - https://github.com/teutonet/teutonet-helm-charts/pull/2091
 handOvers:
-  # A scaleTargetRef makes a scaler with bounds, and these policies a vertical one.
+  # A scaleTargetRef makes a scaler with bounds, a jobTargetRef one of Jobs, and these policies a vertical one.
+  # The policies are optional, so the kinds also leave out Ve…scaler.
   - objects: {}
     namedBy:
       objects:
-        kind: ["*Scaler", "*scaler", "Scaled*", "*Scaling*"]
-        fields: {/spec/scaleTargetRef: null, /spec/updatePolicy: null, /spec/resourcePolicy: null}
+        kind: ["*Scaler", "[!V]*scaler", "V[!e]*scaler", "Scaled*", "*Scaling*"]
+        fields: {/spec/scaleTargetRef: null, /spec/jobTargetRef: null, /spec/updatePolicy: null, /spec/resourcePolicy: null}
       at: [/spec/*Ref/name, /spec/*Refs/*/name, /spec/target*/name, /spec/targets/*/name, /spec/*Name, /spec/deployment]
     paths: /spec/replicas
   - objects: {group: apps}
@@ -22,6 +25,8 @@ expires:
   - annotations: {"*ttl*/ttl": &time ["*s", "*m", "*h", "*d", "*w"]}
   - annotations: {"*clean*/ttl": *time}
   - annotations: {"*/delete-after": *time}
+critical:
+  - {group: "*", kind: [IngressRoute*, HTTPProxy, ApisixRoute]}
 examples:
   - name: a scaler names its workload in a way of its own
     source:

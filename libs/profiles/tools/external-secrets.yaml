@@ -9,7 +9,10 @@ markers:
   - keys: [force-sync, external-secrets.io/force-sync]
 handOvers:
   - objects: {group: core, kind: Secret}
-    namedBy: {objects: {group: external-secrets.io, kind: ExternalSecret}, at: [/spec/target/name, /metadata/name]}
+    namedBy: {objects: &requests {group: external-secrets.io, kind: ExternalSecret}, at: /spec/target/name}
+    paths: /data/*
+  - objects: {group: core, kind: Secret}
+    namedBy: {objects: {<<: *requests, fields: {/spec/target/name: null}}, at: /metadata/name}
     paths: /data/*
   - objects: {group: admissionregistration.k8s.io}
     paths: /webhooks/*/clientConfig
@@ -28,6 +31,16 @@ examples:
     byHand: {Secret/mailer: Modified}
   - name: and no other
     source: [*secret]
+    writes: [*filled]
+    expect: {Secret/mailer: Modified}
+    byHand: {Secret/mailer: Modified}
+  - name: one with no target fills its namesake
+    source: [*secret, {<<: *request, metadata: {name: mailer}, spec: {refreshInterval: 1h}}]
+    writes: [*filled]
+    expect: {Secret/mailer: Synced}
+    byHand: {Secret/mailer: Modified}
+  - name: one with another target does not
+    source: [*secret, {<<: *request, metadata: {name: mailer}, spec: {target: {name: relay}}}]
     writes: [*filled]
     expect: {Secret/mailer: Modified}
     byHand: {Secret/mailer: Modified}

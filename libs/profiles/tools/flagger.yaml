@@ -12,8 +12,11 @@ scalers:
   - {objects: &canaries {group: flagger.app, kind: Canary}, target: /spec/targetRef, min: 0, max: 0}
 handOvers:
   - objects: {group: core, kind: Service}
-    namedBy: {objects: *canaries, at: [/spec/service/name, /spec/targetRef/name]}
-    paths: [/spec/selector, /spec/ports]
+    namedBy: {objects: *canaries, at: /spec/service/name}
+    paths: &routing [/spec/selector, /spec/ports]
+  - objects: {group: core, kind: Service}
+    namedBy: {objects: {<<: *canaries, fields: {/spec/service/name: null}}, at: /spec/targetRef/name}
+    paths: *routing
   - objects: {group: serving.knative.dev, kind: Service}
     namedBy: {objects: *canaries, at: /spec/targetRef/name}
     paths: /spec/traffic
@@ -43,6 +46,16 @@ examples:
     byHand: {Service/web: Modified}
   - name: only if a Canary names it
     source: [*service]
+    writes: [*pointed]
+    expect: {Service/web: Modified}
+    byHand: {Service/web: Modified}
+  - name: a Canary may name a Service other than its workload's namesake
+    source: [*service, {<<: *canary, spec: {targetRef: {apiVersion: apps/v1, kind: Deployment, name: api}, service: {name: web}}}]
+    writes: [*pointed]
+    expect: {Service/web: Synced}
+    byHand: {Service/web: Modified}
+  - name: and then leaves the namesake alone
+    source: [*service, {<<: *canary, spec: {targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, service: {name: api}}}]
     writes: [*pointed]
     expect: {Service/web: Modified}
     byHand: {Service/web: Modified}

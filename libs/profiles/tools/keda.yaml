@@ -51,3 +51,8 @@ examples:
     writes: [{by: keda, patch: {<<: *old, spec: {maxReplicas: 100}}}]
     expect: {HorizontalPodAutoscaler/old: Synced}
     byHand: {HorizontalPodAutoscaler/old: Modified}
+  - name: a ScaledJob scales no workload that has its container's name
+    source: [*web, {<<: *scaler, kind: ScaledJob, spec: {jobTargetRef: {parallelism: 1}, envSourceContainerName: web}}]
+    writes: [{by: tuning-operator, patch: {<<: *web, spec: {replicas: 5}}}]
+    expect: {Deployment/web: Modified}
+    byHand: {Deployment/web: Modified}

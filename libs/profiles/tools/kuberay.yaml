@@ -23,3 +23,13 @@ examples:
     writes: [*grown]
     expect: {RayCluster/train: Modified}
     byHand: {RayCluster/train: Modified}
+  - name: a RayJob's time to live is that of its cluster, so the job is missed
+    source:
+      - &job
+        apiVersion: ray.io/v1
+        kind: RayJob
+        metadata: {name: train}
+        spec: {shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 60}
+    writes: [{by: kuberay-operator, patch: *job, delete: true}]
+    expect: {RayJob/train: Missing}
+    byHand: {RayJob/train: Missing}

@@ -46,7 +46,8 @@ owners:
     owner: {kind: ServiceAccount, name: {annotation: kubernetes.io/service-account.name}}
 expires:
   # A Job's, which operators copy for their own kinds.
-  - fields: {/spec/ttlSecondsAfterFinish*: "*"}
+  # Beside a request to shut down, as in a RayJob, it is the time of what the object started.
+  - fields: {/spec/ttlSecondsAfterFinish*: "*", /spec/shutdownAfter*: null}
   - fields: {/spec/ttlSecondsAfterComplet*: "*"}
   - fields: {/spec/ttlSecondsAfterCreat*: "*"}
   - fields: {/spec/*Policy/ttlSecondsAfterFinished: "*"}

@@ -9,6 +9,8 @@ owners:
     alias: {key: linkerd-cluster, values: [{label: mirror.linkerd.io/cluster-name}]}
 aliases:
   - {objects: {group: multicluster.linkerd.io, kind: Link}, key: linkerd-cluster, values: [{field: /spec/targetClusterName}]}
+critical:
+  - {group: policy.linkerd.io, kind: "*"}
 examples:
   - name: a mirrored Service belongs to its Link
     source:

@@ -37,6 +37,11 @@ examples:
     writes: [{by: recommender, patch: *resized}]
     expect: {Deployment/web: Modified}
     byHand: {Deployment/web: Modified}
+  - name: nor to its count
+    source: [{<<: *web, spec: {replicas: 2}}, *scaler]
+    writes: [{by: tuning-operator, patch: {<<: *web, spec: {replicas: 5}}}]
+    expect: {Deployment/web: Modified}
+    byHand: {Deployment/web: Modified}
   - name: a checkpoint belongs to its autoscaler
     source: [*scaler]
     writes:
