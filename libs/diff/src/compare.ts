@@ -36,7 +36,7 @@ export function compare(comparison: Comparison): ComparisonResult {
   const caveats = new Set<string>();
   let undecided: string | undefined;
   for (const finding of walk.findings) {
-    const { pair, ruling, writer } = finding;
+    const { pair, ruling } = finding;
     if (ruling.kind === "dismissed" && ruling.caveat !== undefined) caveats.add(ruling.caveat);
     if (ruling.kind === "dismissed" && !explain) continue;
     const steps = stepsTo(pair);
@@ -47,8 +47,7 @@ export function compare(comparison: Comparison): ComparisonResult {
         const rule = acceptances.find(({ difference }) => difference && isNamedBy(difference, discrepancy));
         if (rule === undefined) {
           forecast ??= new DeployForecast(comparison);
-          const onDeploy =
-            cause === "source" ? undefined : forecast.of(pair, writer?.manager, evidence.deployed?.has(pair));
+          const onDeploy = cause === "source" ? undefined : forecast.of(finding, evidence.deployed?.has(pair));
           differences.push(Object.assign(discrepancy, { steps, cause }, onDeploy && { onDeploy }));
         } else if (explain) dismissed.push({ ...discrepancy, ground: "rule", reason: rule.reason });
         break;

@@ -7,7 +7,7 @@ import { heldBy, heldOnlyBy } from "./attribution.ts";
 import { isMark, meaningOf } from "./by-field.ts";
 import { excuseFilled } from "./placeholders.ts";
 import { excuseDroppedZero, excuseRespelled } from "./round-trip.ts";
-import { dismiss, drift, type Ruling } from "./ruling.ts";
+import { dismiss, drift, type Ruling, unstorable } from "./ruling.ts";
 
 export const VOLATILE = dismiss("volatile", "The source renders another value each time.");
 const OVERWRITTEN_MARK = dismiss("mark", "The deploy tool overwrites it with its mark.");
@@ -16,7 +16,8 @@ const REWRITTEN = dismiss("admission", "The source's value was applied, and admi
 const NOT_DEPLOYED = drift("The source has changed, and the change is not deployed.");
 const CHANGED = drift("The cluster has another value than the source declares.");
 export const LEFT_BY_FAILURE = drift("A deploy that failed left it so.");
-const NOT_STORED = drift("The server does not store this field: its schema has no such name.");
+const NOT_STORED = unstorable("The server does not store this field: its schema has no such name.");
+const GATED = unstorable("The server did not store it: a feature gate is off, or admission removed it.");
 const GONE = drift("It was applied, but it was removed since or the server did not store it.");
 const ABSENT = drift("The source declares it, and the cluster does not have it.");
 
@@ -44,6 +45,8 @@ export function judgeRemoved(pair: FieldPair, claims: readonly Claim[], evidence
   if (pair.field.notStored) return NOT_STORED;
   const excuse = excuseDroppedZero(pair, claims, evidence);
   if (excuse !== undefined) return excuse;
+  // A later removal would have ended the applier's claim.
+  if (heldBy(evidence.ownership.outlasting(pair), "deployer")) return GATED;
   if (deployed?.has(pair)) return GONE;
   // The keys of a volatile map or list differ from one render to the next.
   if (pair.parent && isVolatile(pair.parent, evidence.ownership.at(pair.parent), evidence)) return VOLATILE;

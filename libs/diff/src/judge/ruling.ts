@@ -9,7 +9,14 @@ export interface Excuse {
 }
 
 /** What one discrepancy comes to. */
-export type Ruling = Excuse | { readonly kind: "drift" | "undecided"; readonly reason: string };
+export type Ruling =
+  | Excuse
+  | {
+      readonly kind: "drift" | "undecided";
+      readonly reason: string;
+      /** The server drops the field, so neither a deploy nor a patch can set it. */
+      readonly unstorable?: boolean;
+    };
 
 export function dismiss(ground: Dismissal["ground"], reason: string, caveat?: string): Excuse {
   return { kind: "dismissed", ground, reason, caveat };
@@ -17,4 +24,8 @@ export function dismiss(ground: Dismissal["ground"], reason: string, caveat?: st
 
 export function drift(reason: string): Ruling {
   return { kind: "drift", reason };
+}
+
+export function unstorable(reason: string): Ruling {
+  return { kind: "drift", reason, unstorable: true };
 }

@@ -2,6 +2,7 @@ import { type Difference, isJsonArray } from "@driftline/model";
 import type { Comparison } from "../comparison.ts";
 import { managedFieldsOf } from "../evidence/field-set.ts";
 import { type FieldPair, isPresent } from "../field-pair.ts";
+import type { Finding } from "../finding.ts";
 import { listShapeOf, objectShapeOf } from "../shape/shape.ts";
 
 /** Before it applies, this deploy tool takes over the fields that kubectl wrote, and so removes them. */
@@ -21,13 +22,9 @@ export class DeployForecast {
   }
 
   /** `wasDeployed`: the last deploy set the field, so a three-way merge removes it once the source drops it. */
-  of(
-    pair: FieldPair,
-    manager: string | undefined,
-    wasDeployed: boolean | undefined,
-  ): NonNullable<Difference["onDeploy"]> {
-    if (pair.field.notStored) return "left";
-    const isRemoved = this.#serverSide ? this.#cleansUp && manager?.startsWith("kubectl") : wasDeployed;
+  of({ pair, ruling, writer }: Finding, wasDeployed: boolean | undefined): NonNullable<Difference["onDeploy"]> {
+    if (pair.field.notStored || (ruling.kind === "drift" && ruling.unstorable)) return "left";
+    const isRemoved = this.#serverSide ? this.#cleansUp && writer?.manager.startsWith("kubectl") : wasDeployed;
     return isRemoved || isPresent(pair, "desired") || this.#liesInReplaced(pair) ? "overwritten" : "left";
   }
 

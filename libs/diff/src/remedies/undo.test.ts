@@ -57,6 +57,16 @@ test.each([
   expect(undoOf(desired, live)).toEqual({ manual: expect.stringMatching(why) });
 });
 
+test("a field that its applier still owns was never stored, so neither a deploy nor a patch sets it", () => {
+  const desired = pod({ image: "web:1", workingDir: "/srv" });
+  const applied = (...fields) => owner("deployer", "Apply", ...fields.map((field) => [...CONTAINER, field]));
+  const differencesOf = (live) => judge(desired, live, { roleOf: () => "deployer" }).differences;
+  const gated = ownedBy(pod(), applied("name", "image", "workingDir"));
+  expect(differencesOf(gated)).toMatchObject([{ onDeploy: "left", reason: expect.stringContaining("feature gate") }]);
+  expect(undoOf(desired, gated)).toEqual({ manual: expect.stringContaining("does not store") });
+  expect(differencesOf(ownedBy(pod(), applied("name", "image")))).toMatchObject([{ onDeploy: "overwritten" }]);
+});
+
 test("a deleted object takes a person, and one that is not deployed yet nobody", () => {
   expect(withUndo({ status: "Missing", cause: "cluster" }, undefined).undo).toEqual({
     manual: expect.stringContaining("Deploy"),
