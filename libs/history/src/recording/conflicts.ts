@@ -4,7 +4,7 @@ import { numberedSubject } from "../record/keys.ts";
 import type { ConflictStatement } from "../record/statements.ts";
 import type { Draft } from "./draft.ts";
 import { pathsOverlap } from "./paths.ts";
-import { type RecentChange, touches } from "./recent-changes.ts";
+import { type RecentChange, type RecordedChange, touches } from "./recent-changes.ts";
 import { eventLabels } from "./record-state.ts";
 
 /** A conflict begins with so many rounds within the time, and ends when the time passes with none. */
@@ -17,7 +17,7 @@ const MAX_FIELDS = 5;
 type ManagedWrite = RecentChange & { readonly manager: string };
 
 /** Opens or extends a conflict on each field with which the write completes a round. */
-export function followConflicts(draft: Draft, write: RecentChange): void {
+export function followConflicts(draft: Draft, write: RecordedChange): void {
   const { subject, manager, changed = [], applications } = write;
   const writes = draft.state.recent.of(subject).slice(-MAX_WRITES).filter(isManagedUpdate);
   if (manager === undefined || writes.every((other) => other.manager === manager)) return;
@@ -44,7 +44,7 @@ function isManagedUpdate(change: RecentChange): change is ManagedWrite {
 
 function followField(
   draft: Draft,
-  { subject, cluster, resource, version, at }: RecentChange,
+  { subject, cluster, resource, version, at }: RecordedChange,
   application: string,
   steps: readonly Step[],
   writes: readonly ManagedWrite[],

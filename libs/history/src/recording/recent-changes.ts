@@ -1,14 +1,42 @@
-import type { Step } from "@driftline/model";
+import { memoize, parseJson, type Step, stringifyJson } from "@driftline/model";
 import { isListedAsChange, type ObjectStatement } from "../record/statements.ts";
 import { pathsOverlap } from "./paths.ts";
 
 /** How far back, and how many, each cluster's recent changes are. */
 export const RECENT = { ms: 30 * 60_000, changes: 5_000 } as const;
 
-export interface RecentChange extends ObjectStatement {
+/** An object's version in the record. */
+export interface RecordedChange extends ObjectStatement {
   readonly subject: string;
   readonly version: number;
   readonly at: number;
+}
+
+export type RecentChange = ReturnType<typeof essentialsOf>;
+
+/** Most writes change the same few paths, and a path takes more memory than all the rest of a change. */
+const sharedPaths = memoize((text) => parseJson(text) as unknown as NonNullable<ObjectStatement["changed"]>);
+
+/** A busy fleet has half a million recent changes, so each keeps only what is asked of it. */
+function essentialsOf(recorded: RecordedChange) {
+  const { subject, version, at, change, resource, manager, role, gap, applications, left, restores, terminating } =
+    recorded;
+  const changed = recorded.changed && sharedPaths(stringifyJson(recorded.changed));
+  return {
+    subject,
+    version,
+    at,
+    change,
+    changed,
+    resource,
+    manager,
+    role,
+    gap,
+    applications,
+    left,
+    restores,
+    terminating,
+  } as const;
 }
 
 /**
@@ -20,8 +48,9 @@ export class RecentChanges {
   readonly #all = new Set<RecentChange>();
   readonly #byObject = new Map<string, RecentChange[]>();
 
-  add(change: RecentChange): void {
-    if (!isListedAsChange(change)) return;
+  add(recorded: RecordedChange): void {
+    if (!isListedAsChange(recorded)) return;
+    const change = essentialsOf(recorded);
     this.#all.add(change);
     const others = this.#byObject.get(change.subject);
     if (others === undefined) this.#byObject.set(change.subject, [change]);
@@ -61,6 +90,6 @@ export class RecentChanges {
 }
 
 /** A creation, a deletion, and an update whose paths are not known, touch every field. */
-export function touches({ change, changed }: ObjectStatement, steps: readonly Step[]): boolean {
+export function touches({ change, changed }: RecentChange, steps: readonly Step[]): boolean {
   return change !== "observed" && (changed?.some((path) => pathsOverlap(path, steps)) ?? true);
 }
