@@ -13,7 +13,9 @@ export function isJsonObject(value: Json | undefined): value is JsonObject {
 
 /** Reads a key that users choose, where `constructor` and `__proto__` are ordinary names. */
 export function getOwn<T>(record: { readonly [key: string]: T } | null | undefined, key: string): T | undefined {
-  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+  // Most keys that are asked for are absent, which one lookup tells.
+  const value = record?.[key];
+  return record && value !== undefined && Object.hasOwn(record, key) ? value : undefined;
 }
 
 /** Writes a key that users choose; assigning to `__proto__` would set the prototype instead. */

@@ -36,7 +36,7 @@ export interface PreparedPostgres extends ServerSpec {
 const SETTINGS: Readonly<Record<string, string>> = {
   listen_addresses: "127.0.0.1",
   unix_socket_directories: "",
-  shared_buffers: "32MB",
+  shared_buffers: "16MB",
   max_connections: "40",
   autovacuum_max_workers: "1",
   max_parallel_workers_per_gather: "0",

@@ -13,10 +13,11 @@ export interface ReconcilerOptions {
 
 /** Folds the observations of its share of the clusters into findings. It returns at once, and waits for NATS. */
 export async function startReconciler({ nats, logger, registry }: ReconcilerOptions): Promise<RunningService> {
-  const jq = await loadJq();
   const metrics = createMetrics(registry);
   const turns = new Turns();
   const bus = new Bus({ settings: nats, logger, registry, role: "reconciler" });
+  // Collectors wait for the streams, which the bus makes meanwhile.
+  const jq = await loadJq();
   const share: ClusterShare = new ClusterShare(bus, "reconciler", (token, signal) =>
     reconcileCluster({ bus, jq, metrics, turns, pressure: () => share.pressure }, token, signal),
   );

@@ -9,7 +9,7 @@ import { FolderGuard } from "./folder-guard.ts";
 import { ReconcilerThread } from "./reconciler-thread.ts";
 import { startParts } from "./start-parts.ts";
 import { Teardown } from "./teardown.ts";
-import { trimHeapsOnceIdle } from "./trim-heap.ts";
+import { trimHeapsWhenIdle } from "./trim-heap.ts";
 import { planUp, type UpOptions } from "./up-plan.ts";
 
 const ASKED_TO_STOP = new Error("asked to stop");
@@ -57,10 +57,7 @@ async function live(options: UpOptions, logger: Logger, life: AbortController): 
     };
     const stopReloading = reloadConfig(options.config, plan.config, logger, apply, query.noteRejectedConfig);
     teardown.add("upkeep", stopReloading);
-    teardown.add(
-      "upkeep",
-      trimHeapsOnceIdle(() => collector.ready(), reconciler),
-    );
+    void trimHeapsWhenIdle(() => collector.ready(), reconciler, life.signal);
     announce(options, query.port, folder.statePath);
     await Promise.race([untilAborted(life.signal), query.done]);
     life.signal.throwIfAborted();

@@ -1,31 +1,42 @@
 import { Session } from "node:inspector/promises";
 import { getHeapStatistics } from "node:v8";
-import { limitHeapGrowth } from "../tune-v8.ts";
+import { sleep } from "@driftline/service";
+import { tuneForTrickle } from "../tune-v8.ts";
 import type { ReconcilerThread } from "./reconciler-thread.ts";
 
-const CHECK_MS = 500;
+/** Idle means to be busy for less than this share of this time. Bursts come in waves, so their end is waited out. */
+const AFTER_FIRST_PASS = { ms: 500, busyShare: 0.2 };
+const AFTER_BURST = { ms: 10_000, busyShare: 0.05 };
 const HEAP_GROWTH_PERCENT = 120;
-const IDLE_UTILIZATION = 0.2;
-/** Collecting a larger heap at once would stall the services for seconds. */
+/** A trim stalls the services for a moment, so the process must have grown by this factor since the last. */
+const WORTHWHILE_GROWTH = 1.2;
+/** Collecting a larger heap at once would stall them for seconds. */
 const MAX_HEAP_BYTES = 1024 * 2 ** 20;
 
 /**
- * The first pass leaves a heap several times the size of what is kept, and V8 holds on to it for as long as events
- * trickle in. This gives it back at the first idle moment, and has the heap grow in smaller steps from then on.
+ * The first pass, and each later burst of changes, leaves heaps far larger than what is kept. V8 holds on to them for
+ * as long as events trickle in, so this gives them back once the process is idle, until the signal is aborted.
  */
-export function trimHeapsOnceIdle(isReady: () => boolean, thread: ReconcilerThread): () => void {
+export async function trimHeapsWhenIdle(
+  isReady: () => boolean,
+  thread: ReconcilerThread,
+  signal: AbortSignal,
+): Promise<void> {
   const busyMs = (): number => performance.eventLoopUtilization().active + thread.busyMs();
-  let last = busyMs();
-  const timer = setInterval(() => {
-    const wasBusy = busyMs() - last > IDLE_UTILIZATION * CHECK_MS;
-    last = busyMs();
-    if (wasBusy || !isReady()) return;
-    clearInterval(timer);
-    limitHeapGrowth(HEAP_GROWTH_PERCENT);
+  let idle = AFTER_FIRST_PASS;
+  let leastBytes = 0;
+  while (!signal.aborted) {
+    const before = busyMs();
+    await sleep(idle.ms, signal);
+    const bytes = process.memoryUsage.rss();
+    leastBytes = Math.min(leastBytes, bytes);
+    const isIdle = busyMs() - before < idle.busyShare * idle.ms && isReady() && !signal.aborted;
+    if (!isIdle || bytes < WORTHWHILE_GROWTH * leastBytes) continue;
+    if (idle === AFTER_FIRST_PASS) tuneForTrickle(HEAP_GROWTH_PERCENT);
     thread.trimHeap();
-    void trimHeap();
-  }, CHECK_MS);
-  return () => clearInterval(timer);
+    await trimHeap();
+    [idle, leastBytes] = [AFTER_BURST, process.memoryUsage.rss()];
+  }
 }
 
 /** Unlike `gc()`, this also shrinks the young generation and returns pages. The session opens no port. */
