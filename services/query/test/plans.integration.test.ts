@@ -2,7 +2,7 @@ import { DAY } from "@driftline/history/story";
 import { beforeAll, expect, test } from "vitest";
 import { Viewer } from "../src/access/viewer.ts";
 import { API_ROOT } from "../src/http/route.ts";
-import { ROUTES } from "../src/http/routes/index.ts";
+import { ROUTES } from "../src/http/routes.ts";
 import { createClient, databaseOver } from "../src/store/database.ts";
 import { growHistory, REQUESTS } from "./large-history.ts";
 import { useServers } from "./servers.ts";

@@ -3,15 +3,6 @@ import { highestSeverity, SEVERITIES, type Severity } from "@driftline/model";
 import { linkTo } from "./links.ts";
 import type { Notice } from "./read-notices.ts";
 
-export interface SlackMessage {
-  readonly text: string;
-  readonly mrkdwn: false;
-  readonly parse: "none";
-  readonly unfurl_links: false;
-  readonly unfurl_media: false;
-  readonly blocks: readonly object[];
-}
-
 /** The same news of one application, or of whole clusters, wherever it holds. */
 interface MessageSection {
   readonly application: string | undefined;
@@ -30,7 +21,7 @@ const MAX_LINK_LENGTH = 1_000;
 const MAX_NAMED_CLUSTERS = 5;
 
 /** The worst comes first. All but Driftline's own links is plain text, so that nothing from a cluster becomes markup. */
-export function slackMessage(notices: readonly Notice[], pageUrl: string): SlackMessage {
+export function slackMessage(notices: readonly Notice[], pageUrl: string) {
   const rank = ({ severity }: MessageSection): number => (severity ? SEVERITIES.indexOf(severity) : -1);
   const sections = sectionsOf(notices).sort((left, right) => rank(right) - rank(left));
   const parts: { readonly text: string; readonly link: string }[] = [];

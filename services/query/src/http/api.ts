@@ -1,24 +1,18 @@
 import { Refusal } from "@driftline/service";
 import type { FastifyInstance } from "fastify";
 import { isUnavailable } from "../store/database.ts";
-import type { Exchange } from "./route.ts";
-import { ROUTES } from "./routes/index.ts";
-
-export interface ApiOptions extends Pick<Exchange, "db" | "gate" | "feed" | "streams"> {
-  readonly retentionMs: () => number;
-  /** Whether the database has been found to have the schema. */
-  readonly hasSchema: () => boolean;
-}
+import { ROUTES } from "./routes.ts";
+import type { ServerParts } from "./server-parts.ts";
 
 /** The routes that need a known sender and the database. */
-export async function apiRoutes(app: FastifyInstance, options: ApiOptions): Promise<void> {
-  const { db, gate, feed, streams } = options;
+export async function apiRoutes(app: FastifyInstance, parts: ServerParts): Promise<void> {
+  const { db, gate, feed, streams } = parts;
   app.decorateRequest("exchange");
   app.addHook("onRequest", async (request, reply) => {
     const viewer = await gate.admit(request);
-    if (!options.hasSchema())
+    if (!parts.hasSchema())
       throw new Refusal(503, "It is waiting for the database and its schema.", { retryAfterSeconds: 1 });
-    const retentionMs = options.retentionMs();
+    const retentionMs = parts.retentionMs();
     request.exchange = { request, reply, db, gate, feed, streams, viewer, now: Date.now(), retentionMs };
   });
   app.setErrorHandler((error) => {

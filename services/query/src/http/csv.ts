@@ -1,13 +1,17 @@
-import type { Change, Conflict, Coverage, Deploy, Episode } from "@driftline/api";
-import { type Difference, describeResource, type Json, type ResourceRef, stringifyJson } from "@driftline/model";
+import type { Change, Conflict, Counterpart, Coverage, Deploy, Episode, ImageUse } from "@driftline/api";
+import {
+  type Difference,
+  describeResource,
+  type FieldChange,
+  type Json,
+  type ResourceRef,
+  stringifyJson,
+} from "@driftline/model";
 
 type Cell = string | number | null | undefined;
 
-/** How items are laid out as CSV: one row each. */
-export interface Table<Item> {
-  readonly name: string;
-  readonly columns: Readonly<Record<string, (item: Item) => Cell>>;
-}
+/** How an item is laid out as a row of CSV: its cell under each heading. */
+export type Columns<Item, Heading extends string = string> = Readonly<Record<Heading, (item: Item) => Cell>>;
 
 /** A spreadsheet takes these for the start of a formula, also after white space, and in their full-width forms. */
 const FORMULA = /^[\s\p{Cc}]*[=+\-@＝＋－＠]|^[\t\r\n]/u;
@@ -22,7 +26,13 @@ export function csvLine(cells: readonly Cell[]): string {
   return `${texts.join(",")}\r\n`;
 }
 
-export const RESOURCE_COLUMNS: Table<{ readonly resource: ResourceRef }>["columns"] = {
+/** A column for each of these fields, under its own name. */
+function fields<Name extends string>(...names: Name[]): Columns<Record<Name, Cell>, Name> {
+  const columns = names.map((name) => [name, (item: Record<Name, Cell>) => item[name]]);
+  return Object.fromEntries(columns);
+}
+
+const RESOURCE: Columns<{ readonly resource: ResourceRef }, keyof ResourceRef> = {
   group: ({ resource }) => resource.group,
   kind: ({ resource }) => resource.kind,
   namespace: ({ resource }) => resource.namespace,
@@ -33,9 +43,13 @@ function distinct(names: readonly (string | null | undefined)[]): string {
   return [...new Set(names)].filter(Boolean).join(", ");
 }
 
-export function transition(path: string, from: Json | undefined, to: Json | undefined): string {
+function transition(path: string, from: Json | undefined, to: Json | undefined): string {
   const show = (value: Json | undefined): string => (value === undefined ? "(absent)" : stringifyJson(value));
   return `${path}: ${show(from)} -> ${show(to)}`;
+}
+
+function transitions(changes: readonly FieldChange[]): string {
+  return changes.map(({ path, from, to }) => transition(path, from, to)).join(" | ");
 }
 
 function dated({ path, desired, live, since, until, user }: Difference & { readonly until?: string }): string {
@@ -43,90 +57,56 @@ function dated({ path, desired, live, since, until, user }: Difference & { reado
   return [transition(path, desired, live), ...facts.filter(Boolean)].join(" ");
 }
 
-export const EPISODE_TABLE: Table<Episode> = {
-  name: "drifts",
-  columns: {
-    id: ({ id }) => id,
-    cluster: ({ cluster }) => cluster,
-    application: ({ application }) => application,
-    ...RESOURCE_COLUMNS,
-    status: ({ status }) => status,
-    openedAt: ({ openedAt }) => openedAt,
-    closedAt: ({ closedAt }) => closedAt,
-    durationSeconds: ({ durationSeconds }) => durationSeconds,
-    ending: ({ ending }) => ending,
-    managers: ({ manager, earlier, differences }) =>
-      distinct([manager, ...[...earlier, ...differences].map(({ manager }) => manager)]),
-    users: ({ users }) => distinct(users),
-    gap: ({ gap }) => gap,
-    differences: ({ differences }) =>
-      differences.map(({ path, desired, live }) => transition(path, desired, live)).join(" | "),
-    cause: ({ cause }) => cause,
-    severity: ({ severity }) => severity,
-    closedInGap: ({ closedInGap }) => closedInGap,
-    timeline: ({ earlier, differences }) => [...earlier, ...differences].map(dated).join(" | "),
-  },
+export const EPISODE: Columns<Episode> = {
+  ...fields("id", "cluster", "application"),
+  ...RESOURCE,
+  ...fields("status", "openedAt", "closedAt", "durationSeconds", "ending"),
+  managers: ({ manager, earlier, differences }) =>
+    distinct([manager, ...[...earlier, ...differences].map(({ manager }) => manager)]),
+  users: ({ users }) => distinct(users),
+  ...fields("gap"),
+  differences: ({ differences }) =>
+    differences.map(({ path, desired, live }) => transition(path, desired, live)).join(" | "),
+  ...fields("cause", "severity", "closedInGap"),
+  timeline: ({ earlier, differences }) => [...earlier, ...differences].map(dated).join(" | "),
 };
 
-export const CHANGE_TABLE: Table<Change> = {
-  name: "changes",
-  columns: {
-    id: ({ id }) => id,
-    at: ({ at }) => at,
-    cluster: ({ cluster }) => cluster,
-    applications: ({ applications }) => distinct(applications),
-    ...RESOURCE_COLUMNS,
-    change: ({ change }) => change,
-    manager: ({ manager }) => manager,
-    user: ({ user }) => user,
-    gap: ({ gap }) => gap,
-    fields: ({ fields }) => fields.map(({ path, from, to }) => transition(path, from, to)).join(" | "),
-    truncated: ({ truncated }) => (truncated ? "true" : null),
-    left: ({ left = [] }) => distinct(left),
-  },
+export const CHANGE: Columns<Change> = {
+  ...fields("id", "at", "cluster"),
+  applications: ({ applications }) => distinct(applications),
+  ...RESOURCE,
+  ...fields("change", "manager", "user", "gap"),
+  fields: (change) => transitions(change.fields),
+  truncated: ({ truncated }) => (truncated ? "true" : null),
+  left: ({ left = [] }) => distinct(left),
 };
 
-export const DEPLOY_TABLE: Table<Deploy> = {
-  name: "deploys",
-  columns: {
-    id: ({ id }) => id,
-    at: ({ at }) => at,
-    cluster: ({ cluster }) => cluster,
-    application: ({ application }) => application,
-    from: ({ from }) => from,
-    to: ({ to }) => to,
-    author: ({ commit }) => commit?.author,
-    subject: ({ commit }) => commit?.subject,
-    user: ({ user }) => user,
-    gap: ({ gap }) => gap,
-    resources: ({ resources }) => distinct(resources.map(describeResource)),
-  },
+export const DEPLOY: Columns<Deploy> = {
+  ...fields("id", "at", "cluster", "application", "from", "to"),
+  author: ({ commit }) => commit?.author,
+  subject: ({ commit }) => commit?.subject,
+  ...fields("user", "gap"),
+  resources: ({ resources }) => distinct(resources.map(describeResource)),
 };
 
-export const CONFLICT_TABLE: Table<Conflict> = {
-  name: "conflicts",
-  columns: {
-    id: ({ id }) => id,
-    cluster: ({ cluster }) => cluster,
-    application: ({ application }) => application,
-    ...RESOURCE_COLUMNS,
-    path: ({ path }) => path,
-    managers: ({ managers }) => distinct(managers),
-    rounds: ({ rounds }) => rounds,
-    startedAt: ({ startedAt }) => startedAt,
-    endedAt: ({ endedAt }) => endedAt,
-  },
+export const CONFLICT: Columns<Conflict> = {
+  ...fields("id", "cluster", "application"),
+  ...RESOURCE,
+  ...fields("path"),
+  managers: ({ managers }) => distinct(managers),
+  ...fields("rounds", "startedAt", "endedAt"),
 };
 
-export const COVERAGE_TABLE: Table<Coverage> = {
-  name: "coverage",
-  columns: {
-    cluster: ({ cluster }) => cluster,
-    since: ({ since }) => since,
-    until: ({ until }) => until,
-    watchedSeconds: ({ watchedSeconds }) => watchedSeconds,
-    unwatchedSeconds: ({ unwatchedSeconds }) => unwatchedSeconds,
-    unwatched: ({ unwatched, until }) =>
-      unwatched.map(({ startedAt, endedAt, reason }) => `${startedAt} to ${endedAt ?? until}: ${reason}`).join(" | "),
-  },
+export const COVERAGE: Columns<Coverage> = {
+  ...fields("cluster", "since", "until", "watchedSeconds", "unwatchedSeconds"),
+  unwatched: ({ unwatched, until }) =>
+    unwatched.map(({ startedAt, endedAt, reason }) => `${startedAt} to ${endedAt ?? until}: ${reason}`).join(" | "),
 };
+
+export const COUNTERPART: Columns<Counterpart> = {
+  ...RESOURCE,
+  ...fields("presence"),
+  fields: (counterpart) => transitions(counterpart.fields),
+};
+
+export const IMAGE_USE: Columns<ImageUse> = { ...fields("image", "cluster", "application"), ...RESOURCE };

@@ -1,24 +1,29 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
-import type { EventType } from "@driftline/api";
-import { Refusal } from "@driftline/service";
+import { idParameter } from "@driftline/api";
+import { badParameter, Refusal } from "@driftline/service";
 import type { FastifyReply } from "fastify";
 import type { Caller, Gate } from "../access/gate.ts";
 import type { Viewer } from "../access/viewer.ts";
 import type { FeedEvent } from "../events/event-feed.ts";
 import type { Outbox } from "../events/outbox.ts";
+import type { Query } from "../read/reader.ts";
 
 export interface Subscription {
   readonly request: Caller;
   readonly reply: FastifyReply;
   readonly viewer: Viewer;
-  readonly filter: {
-    readonly cluster?: string | undefined;
-    readonly application?: string | undefined;
-    readonly type?: readonly EventType[] | undefined;
-  };
+  readonly filter: Omit<Query<"streamEvents">, "after">;
   /** The last event that the subscriber has, if it is resuming, and the parameter that said so. */
   readonly start: { readonly id: number | undefined; readonly parameter: string };
+}
+
+/** The header `Last-Event-ID` outranks the parameter `after`. */
+export function startOf(header: string | string[] | undefined, after: number | undefined): Subscription["start"] {
+  if (!header) return { parameter: "after", id: after };
+  const parsed = idParameter.safeParse(header);
+  if (!parsed.success) throw badParameter("Last-Event-ID", "it must be the id of an event, which is a whole number");
+  return { parameter: "Last-Event-ID", id: parsed.data };
 }
 
 export interface StreamTimes {
@@ -61,7 +66,7 @@ export class EventStreams {
 
   /** Resolves once the headers are sent. */
   async open(subscription: Subscription): Promise<void> {
-    const position = await this.#startOf(subscription);
+    const position = await this.#positionOf(subscription);
     const { maxSubscribers } = this.#gate;
     if (this.#streams.size >= maxSubscribers) {
       throw new Refusal(429, `This server has its limit of ${maxSubscribers} subscribers.`, { retryAfterSeconds: 10 });
@@ -110,19 +115,13 @@ export class EventStreams {
     if (!(await this.#gate.stillAdmits(request, viewer))) ending.abort();
   }
 
-  async #startOf({ start: { id, parameter } }: Subscription): Promise<number> {
+  async #positionOf({ start: { id, parameter } }: Subscription): Promise<number> {
     const { first, last } = await this.#outbox.bounds();
     if (id === undefined) return last;
-    const remedy = "Read the present state from the API, and subscribe anew.";
-    if (id > last)
-      throw new Refusal(410, `${parameter}: there is no such event; the latest is ${last}. ${remedy}`, { parameter });
-    if (id < first - 1) {
-      throw new Refusal(
-        410,
-        `${parameter}: it is from before the retention window, which begins at ${first}. ${remedy}`,
-        { parameter },
-      );
-    }
+    const gone = (why: string): Refusal =>
+      new Refusal(410, `${parameter}: ${why}. Read the present state from the API, and subscribe anew.`, { parameter });
+    if (id > last) throw gone(`there is no such event; the latest is ${last}`);
+    if (id < first - 1) throw gone(`it is from before the retention window, which begins at ${first}`);
     return id;
   }
 
@@ -158,20 +157,17 @@ export class EventStreams {
   }
 }
 
-function isWanted({ viewer, filter }: Subscription, { type, cluster, application }: FeedEvent): boolean {
+function isWanted({ viewer, filter }: Subscription, event: FeedEvent): boolean {
   return (
-    (filter.cluster === undefined || filter.cluster === cluster) &&
-    (filter.application === undefined || filter.application === application) &&
-    (filter.type === undefined || filter.type.includes(type)) &&
-    isVisible(viewer, { type, cluster, application })
+    (filter.cluster === undefined || filter.cluster === event.cluster) &&
+    (filter.application === undefined || filter.application === event.application) &&
+    (filter.type === undefined || filter.type.includes(event.type)) &&
+    isVisible(viewer, event)
   );
 }
 
 /** An event with no application is about the cluster itself, or about an object that belongs to none. */
-function isVisible(
-  viewer: Viewer,
-  { type, cluster, application }: Pick<FeedEvent, "type" | "cluster" | "application">,
-): boolean {
+function isVisible(viewer: Viewer, { type, cluster, application }: FeedEvent): boolean {
   if (application !== null) return viewer.seesApplication(cluster, application);
   return type === "driftline.cluster.changed" ? viewer.seesCluster(cluster) : viewer.seesAllOf(cluster);
 }

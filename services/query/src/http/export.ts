@@ -2,7 +2,8 @@ import { Readable } from "node:stream";
 import { EXPORT_MEDIA_TYPES, type ExportFormat, type Page } from "@driftline/api";
 import { stringifyJson } from "@driftline/model";
 import type { Paging } from "../read/paging.ts";
-import { csvLine, type Table } from "./csv.ts";
+import type { Reader } from "../read/reader.ts";
+import { type Columns, csvLine } from "./csv.ts";
 import type { Exchange } from "./route.ts";
 
 const ACCEPTED = new Map<string, ExportFormat>([
@@ -24,35 +25,38 @@ function acceptedFormat(accept = ""): ExportFormat {
 }
 
 /**
- * Answers with one page, or streams them all as a file. A page is read only when the last has been taken, so a slow
- * reader holds no connection to the database. A fault on the way breaks the transfer: a short file never looks whole.
+ * A handler that answers with one page, or streams them all as a file. A page is read only when the last has been taken,
+ * so a slow reader holds no connection to the database. A fault on the way breaks the transfer: a short file
+ * never looks whole.
  */
-export async function listOrExport<Item>(
-  { request, reply, gate, viewer }: Exchange,
-  query: Paging & { readonly format?: ExportFormat | undefined },
-  table: Table<Item>,
-  list: (paging: Paging) => Promise<Page<Item>>,
-): Promise<Page<Item> | undefined> {
-  const format = query.format ?? acceptedFormat(request.headers.accept);
-  reply.header("vary", "accept");
-  if (format === "json") return list(query);
+export function exportable<Item, Query extends Paging, Params>(
+  name: string,
+  columns: NoInfer<Columns<Item>>,
+  list: (reader: Reader, query: Query, params: Params) => Promise<Page<Item>>,
+) {
+  return async (exchange: Exchange, query: Query & { readonly format?: ExportFormat }, params: Params) => {
+    const { request, reply, gate, viewer } = exchange;
+    const format = query.format ?? acceptedFormat(request.headers.accept);
+    reply.header("vary", "accept");
+    if (format === "json") return list(exchange, query, params);
 
-  const cells = Object.values(table.columns);
-  const lineOf = (item: Item): string =>
-    format === "csv" ? csvLine(cells.map((cell) => cell(item))) : `${stringifyJson(item)}\n`;
-  let page = await list({ cursor: query.cursor, limit: EXPORT_PAGE });
-  async function* chunks(): AsyncGenerator<string> {
-    if (format === "csv") yield `${Object.keys(table.columns).join(",")}\r\n`;
-    for (;;) {
-      yield page.items.map(lineOf).join("");
-      if (page.next === null) return;
-      if (!(await gate.stillAdmits(request, viewer))) throw new Error("the token no longer allows this export");
-      page = await list({ cursor: page.next, limit: EXPORT_PAGE });
+    const cells = Object.values(columns);
+    const lineOf = (item: Item): string =>
+      format === "csv" ? csvLine(cells.map((cell) => cell(item))) : `${stringifyJson(item)}\n`;
+    let page = await list(exchange, { ...query, limit: EXPORT_PAGE }, params);
+    async function* chunks(): AsyncGenerator<string> {
+      if (format === "csv") yield `${Object.keys(columns).join(",")}\r\n`;
+      for (;;) {
+        yield page.items.map(lineOf).join("");
+        if (page.next === null) return;
+        if (!(await gate.stillAdmits(request, viewer))) throw new Error("the token no longer allows this export");
+        page = await list(exchange, { ...query, cursor: page.next, limit: EXPORT_PAGE }, params);
+      }
     }
-  }
-  await reply
-    .type(`${EXPORT_MEDIA_TYPES[format]}; charset=utf-8`)
-    .header("content-disposition", `attachment; filename="${table.name}.${format}"`)
-    .send(Readable.from(chunks(), { objectMode: false }));
-  return undefined;
+    await reply
+      .type(`${EXPORT_MEDIA_TYPES[format]}; charset=utf-8`)
+      .header("content-disposition", `attachment; filename="${name}.${format}"`)
+      .send(Readable.from(chunks(), { objectMode: false }));
+    return undefined;
+  };
 }

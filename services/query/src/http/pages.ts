@@ -1,12 +1,9 @@
 import { Refusal } from "@driftline/service";
 import type { FastifyInstance } from "fastify";
-import type { QueryOptions } from "../options.ts";
+import type { ServerParts } from "./server-parts.ts";
 
 /** What people open in a browser. Many servers are never asked for it, so each part is loaded on first use. */
-export async function pageRoutes(
-  app: FastifyInstance,
-  { webRoot, logger }: Pick<QueryOptions, "webRoot" | "logger">,
-): Promise<void> {
+export async function pageRoutes(app: FastifyInstance, { webRoot, logger }: ServerParts): Promise<void> {
   const openApi = once(async () => (await import("./openapi.ts")).openApiDocument());
   const webFiles = once(async () => webRoot && (await import("./web-files.ts")).webFileServer(webRoot, logger));
 

@@ -27,8 +27,8 @@ declare module "fastify" {
 /** Gives the answer, or nothing if it has taken over the reply. */
 type Handler<Of extends Operation> = (
   exchange: Exchange,
-  params: z.output<Of["params"]>,
   query: z.output<Of["query"]>,
+  params: z.output<Of["params"]>,
   body: z.output<NonNullable<Of["body"]>>,
 ) => Promise<Answer<Of> | undefined>;
 
@@ -43,7 +43,7 @@ export function route<Of extends Operation>(operation: Of, handle: Handler<Of>):
     exposeHeadRoute: mediaTypes.every((type) => type === "application/json"),
     async handler(request, reply) {
       reply.code(status);
-      const input = [request.exchange, request.params, request.query, request.body] as Parameters<Handler<Of>>;
+      const input = [request.exchange, request.query, request.params, request.body] as Parameters<Handler<Of>>;
       return (await handle(...input)) ?? reply;
     },
   };

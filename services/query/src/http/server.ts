@@ -1,20 +1,11 @@
 import { Refusal } from "@driftline/service";
 import { createServer, healthRoutes } from "@driftline/service/http";
 import type { FastifyInstance } from "fastify";
-import type { QueryOptions } from "../options.ts";
-import { type ApiOptions, apiRoutes } from "./api.ts";
+import { apiRoutes } from "./api.ts";
 import { pageRoutes } from "./pages.ts";
-import { type SessionOptions, sessionRoute } from "./session.ts";
-import { type SignInOptions, signInRoutes } from "./sign-in.ts";
-
-export interface ServerParts
-  extends ApiOptions,
-    SessionOptions,
-    SignInOptions,
-    Pick<QueryOptions, "logger" | "registry" | "webRoot" | "hooks"> {
-  readonly ready: () => boolean;
-  readonly onAnswer: (route: string, status: number, seconds: number) => void;
-}
+import type { ServerParts } from "./server-parts.ts";
+import { sessionRoute } from "./session.ts";
+import { signInRoutes } from "./sign-in.ts";
 
 /** Probes hold no data, and hooks have secrets of their own, so they may be called by any host name. */
 const ANY_HOST = /^\/(healthz$|readyz$|hooks\/)/;

@@ -3,20 +3,13 @@ import { Refusal } from "@driftline/service";
 import type { FastifyInstance } from "fastify";
 import type { Caller, Gate } from "../access/gate.ts";
 import type { Viewer } from "../access/viewer.ts";
-import type { QueryOptions } from "../options.ts";
 import { API_ROOT } from "./route.ts";
+import type { ServerParts } from "./server-parts.ts";
 import { SIGN_IN_PATH } from "./sign-in.ts";
 
-export interface SessionOptions extends Pick<QueryOptions, "demo" | "version"> {
-  readonly gate: Gate;
-  readonly configProblem: () => string | undefined;
-}
-
 /** It needs no token, and the database only to look a cookie up. */
-export async function sessionRoute(
-  app: FastifyInstance,
-  { gate, configProblem, demo = false, version }: SessionOptions,
-): Promise<void> {
+export async function sessionRoute(app: FastifyInstance, parts: ServerParts): Promise<void> {
+  const { gate, configProblem, demo = false, version } = parts;
   app.get(API_ROOT + operations.getSession.path, async (request): Promise<Session> => {
     const viewer = await viewerIfAny(gate, request);
     const identity = gate.requiresToken && viewer ? identityOf(viewer) : null;

@@ -1,20 +1,12 @@
 import type { SignInFailure } from "@driftline/api";
 import { messageOf } from "@driftline/model";
-import { type Logger, Refusal } from "@driftline/service";
+import { Refusal } from "@driftline/service";
 import type { FastifyInstance, FastifyReply } from "fastify";
 import type { Attempt } from "../access/code-flow.ts";
 import { Cookie } from "../access/cookies.ts";
-import type { Gate } from "../access/gate.ts";
 import { grantedScopes } from "../access/grants.ts";
-import type { Sessions, SignInIssuer } from "../access/sessions.ts";
-import type { EventStreams } from "./event-streams.ts";
-
-export interface SignInOptions {
-  readonly gate: Gate;
-  readonly sessions: Sessions;
-  readonly streams: EventStreams;
-  readonly logger: Logger;
-}
+import type { SignInIssuer } from "../access/sessions.ts";
+import type { ServerParts } from "./server-parts.ts";
 
 /** The browser keeps this in a cookie, so that any replica can finish what another began. */
 interface PendingSignIn extends Attempt {
@@ -28,8 +20,8 @@ const PENDING_MS = 10 * 60_000;
 const LONGEST_RETURN_PATH = 3_000;
 
 /** The routes by which a browser signs in at the OIDC issuer, and signs out. */
-export async function signInRoutes(app: FastifyInstance, options: SignInOptions): Promise<void> {
-  const { gate, sessions, streams, logger } = options;
+export async function signInRoutes(app: FastifyInstance, parts: ServerParts): Promise<void> {
+  const { gate, sessions, streams, logger } = parts;
   const codeFlow = () => import("../access/code-flow.ts");
 
   function issuer(): SignInIssuer {

@@ -1,26 +1,20 @@
 import type { ApplicationSummary, Page } from "@driftline/api";
 import { type ApplicationStatement, isoTime, parseStatement, searchKey, shownCounts } from "@driftline/history";
-import type { SyncStatus } from "@driftline/model";
 import { outOfSight } from "@driftline/verdict/grace";
 import { type Expression, type SqlBool, sql } from "kysely";
 import * as z from "zod";
-import { type ClustersFilter, type GradeFilter, graded } from "./filters.ts";
+import { graded } from "./filters.ts";
 import { inLabelledApplications } from "./labels.ts";
-import { type Paging, pageOf, readCursor, textKey } from "./paging.ts";
-import type { Reader } from "./reader.ts";
+import { pageOf, readCursor, textKey } from "./paging.ts";
+import type { Query, Reader } from "./reader.ts";
 import { inScope } from "./scope.ts";
 import { IS_STALE, STALE_REASON } from "./staleness.ts";
-
-export interface SummaryFilter extends ClustersFilter, GradeFilter {
-  readonly sync?: SyncStatus | undefined;
-  readonly q?: string | undefined;
-}
 
 export const byClusterAndName = z.tuple([textKey, textKey]);
 
 export async function listApplications(
   reader: Reader,
-  query: SummaryFilter & Paging,
+  query: Query<"listApplications">,
 ): Promise<Page<ApplicationSummary>> {
   const { cluster, sync, q, cause, severity, labelSelector } = query;
   const after = readCursor(query, byClusterAndName);

@@ -11,21 +11,20 @@ import {
   searchKey,
   versionsOf,
 } from "@driftline/history";
-import { assembleReport, type Report, type ReportOptions, type ResourceVerdict } from "@driftline/model";
+import { assembleReport, type Report, type ResourceVerdict } from "@driftline/model";
 import { Refusal } from "@driftline/service";
 import { outOfSight } from "@driftline/verdict/grace";
 import { sql } from "kysely";
 import { notFound } from "../refusal.ts";
 import { loadAuthors } from "./authors.ts";
-import { type Reader, requireInWindow } from "./reader.ts";
+import { type Params, type Query, type Reader, requireInWindow } from "./reader.ts";
 import { IN_GAP_REASON, isStale, STALE_REASON, wasLongBlind } from "./staleness.ts";
 import { withTrueUndo } from "./undo.ts";
 
 export async function readReport(
   reader: Reader,
-  cluster: string,
-  application: string,
-  { at, ...options }: ReportOptions & { readonly at?: number | undefined },
+  { at, ...options }: Query<"getReport">,
+  { cluster, application }: Params<"getReport">,
 ): Promise<Report> {
   await requireInWindow(reader, "at", at);
   const subject = applicationSubject(cluster, application);

@@ -1,29 +1,22 @@
 import type { Change, Page, ResourceVersion } from "@driftline/api";
+import { diffSnapshots } from "@driftline/diff";
 import { CATCHING_UP_MS, clipValues, END_OF_TIME } from "@driftline/history";
 import type { KubeObject } from "@driftline/model";
 import { isPerson } from "@driftline/ownership";
 import { type Expression, type SqlBool, sql } from "kysely";
 import { isOneOf } from "../store/database.ts";
 import { loadSnapshots } from "../store/snapshots.ts";
-import { loadAuthors } from "./authors.ts";
-import { fieldsBetween } from "./fields.ts";
-import { allOf, matching, type ResourceFilter, type WriterFilter, writtenBy } from "./filters.ts";
+import { allOf, matching, writtenBy } from "./filters.ts";
 import { knownNames } from "./known-names.ts";
-import { newestMatching } from "./newest.ts";
-import { byTimeAndId, type Paging, pageOf } from "./paging.ts";
-import type { Reader } from "./reader.ts";
-import { presentVersion } from "./versions.ts";
+import { newestRows } from "./newest.ts";
+import { byTimeAndId, pageOf } from "./paging.ts";
+import type { Query, Reader } from "./reader.ts";
+import { visibleVersions } from "./versions.ts";
 
 const MAX_FIELDS = 50;
 /** A list does not compare larger objects, and holds only so many at a time. */
 const MAX_COMPARED_SIZE = 512 * 1024;
 const COMPARED_AT_ONCE = 100;
-
-interface ChangeFilter extends ResourceFilter, WriterFilter {
-  readonly overlap?: boolean | undefined;
-  readonly people?: boolean | undefined;
-  readonly open?: boolean | undefined;
-}
 
 const IN_OPEN_EPISODE = sql<SqlBool>`exists (
   select from episodes drift
@@ -31,30 +24,17 @@ const IN_OPEN_EPISODE = sql<SqlBool>`exists (
     and (drift.cluster, drift.application, drift.kind, drift.namespace, drift.name)
       = (changes.cluster, changes.application, changes.kind, changes.namespace, changes.name))`;
 
-export async function listChanges(reader: Reader, query: ChangeFilter & Paging): Promise<Page<Change>> {
-  const { db, viewer } = reader;
-  const page = newestMatching("changes", await conditionsOf(reader, query), query);
+export async function listChanges(reader: Reader, query: Query<"listChanges">): Promise<Page<Change>> {
+  const { db } = reader;
   const previous = sql<string | null>`(
     select snapshot from entries earlier
     where earlier.subject = entries.subject and (earlier.at, earlier.id) < (entries.at, entries.id)
     order by earlier.at desc, earlier.id desc limit 1)`;
-  const rows = await db
-    .selectFrom(page.as("page"))
-    .innerJoin("entries", "entries.id", "page.id")
-    .select(["page.id", "page.at", "body", previous.as("previous")])
-    .orderBy("page.at", "desc")
-    .orderBy("page.id", "desc")
-    .execute();
+  const newest = newestRows(db, "changes", await conditionsOf(reader, query), query);
+  const rows = await newest.select(previous.as("previous")).execute();
 
   const { items, next } = pageOf(rows, query, byTimeAndId);
-  const authors = await loadAuthors(
-    db,
-    items.map(({ id }) => id),
-  );
-  const versions = items.flatMap((row) => {
-    const version = presentVersion(viewer, row, authors);
-    return version === undefined ? [] : [{ version, previous: row.previous }];
-  });
+  const versions = await visibleVersions(reader, items);
   const changes: Change[] = [];
   for (let start = 0; start < versions.length; start += COMPARED_AT_ONCE) {
     const some = versions.slice(start, start + COMPARED_AT_ONCE);
@@ -67,7 +47,7 @@ export async function listChanges(reader: Reader, query: ChangeFilter & Paging):
   return { items: changes, next };
 }
 
-async function conditionsOf(reader: Reader, filter: ChangeFilter): Promise<Expression<SqlBool>[]> {
+async function conditionsOf(reader: Reader, filter: Query<"listChanges">): Promise<Expression<SqlBool>[]> {
   const { open, overlap, since = 0, until } = filter;
   const shared = allOf([
     await writtenBy(reader, "changes", filter),
@@ -100,6 +80,6 @@ async function byPeople({ db }: Reader, wanted: boolean | undefined): Promise<Ex
 function withFields(version: ResourceVersion, from: KubeObject | undefined, to: KubeObject | undefined): Change {
   if (version.change !== "updated") return { ...version, fields: [] };
   if (from === undefined || to === undefined) return { ...version, fields: [], truncated: true };
-  const { items, truncated } = clipValues(fieldsBetween(from, to), MAX_FIELDS, ["from", "to"]);
+  const { items, truncated } = clipValues(diffSnapshots(from, to), MAX_FIELDS, ["from", "to"]);
   return { ...version, fields: items, ...(truncated && { truncated }) };
 }

@@ -13,26 +13,17 @@ import {
   type ClusterVerdict,
   NO_RESOURCES,
   RESOURCE_STATUSES,
-  type ResourceStatus,
+  type ResourceCounts,
   type SyncStatus,
 } from "@driftline/model";
 import { type Expression, type SqlBool, sql } from "kysely";
-import * as z from "zod";
 import type { Viewer } from "../access/viewer.ts";
 import { notFound } from "../refusal.ts";
-import type { ClustersFilter, GradeFilter } from "./filters.ts";
+import { allOf, equalTo } from "./filters.ts";
 import { onLabelledClusters } from "./labels.ts";
-import {
-  byTimeAndId,
-  olderThanCursor,
-  type Paging,
-  pageOf,
-  readCursor,
-  requireOrdered,
-  type TimeRange,
-  textKey,
-} from "./paging.ts";
-import { type Reader, requireCluster } from "./reader.ts";
+import { newestPage } from "./newest.ts";
+import { byText, pageOf, readCursor, requireOrdered } from "./paging.ts";
+import { type Params, type Query, type Reader, requireCluster } from "./reader.ts";
 import { inScope } from "./scope.ts";
 import { IS_STALE, STALE_REASON } from "./staleness.ts";
 
@@ -40,11 +31,9 @@ import { IS_STALE, STALE_REASON } from "./staleness.ts";
 export interface ClusterTotals {
   readonly key: string;
   readonly summary: ClusterSummary;
-  readonly resources: { readonly [status in ResourceStatus]: number };
+  readonly resources: ResourceCounts;
   readonly driftSince: number | null;
 }
-
-const byName = z.tuple([textKey]);
 
 export async function loadClusterTotals(
   reader: Reader,
@@ -137,17 +126,11 @@ export function fleetOf(clusters: readonly ClusterTotals[], lastEventId: number)
   };
 }
 
-export async function listClusters(
-  reader: Reader,
-  paging: Paging & Pick<ClustersFilter, "labelSelector">,
-): Promise<Page<ClusterSummary>> {
-  const [after = ""] = readCursor(paging, byName) ?? [];
+export async function listClusters(reader: Reader, paging: Query<"listClusters">): Promise<Page<ClusterSummary>> {
+  const [after = ""] = readCursor(paging, byText) ?? [];
   const labelled = await onLabelledClusters(reader.db, paging.labelSelector);
-  const { items, next } = pageOf(
-    await loadClusterTotals(reader, sql`cluster > ${after} and ${labelled}`),
-    paging,
-    ({ key }) => [key],
-  );
+  const clusters = await loadClusterTotals(reader, sql`cluster > ${after} and ${labelled}`);
+  const { items, next } = pageOf(clusters, paging, ({ key }) => [key]);
   return { items: items.map(({ summary }) => summary), next };
 }
 
@@ -158,25 +141,18 @@ export async function readCluster(reader: Reader, cluster: string): Promise<Clus
 }
 
 /** The gaps that overlap the range, newest first. */
-export async function listGaps(reader: Reader, query: Paging & TimeRange & ClustersFilter): Promise<Page<Gap>> {
+export async function listGaps(reader: Reader, query: Query<"listGaps">): Promise<Page<Gap>> {
   requireOrdered(query);
   const { cluster, since, until } = query;
-  let select = reader.db
-    .selectFrom("gaps")
-    .select(["id", "started_at as at", sql<string>`(select body from entries where id = gaps.entry)`.as("body")])
-    .where(await inScope(reader, "cluster"))
-    .where(await onLabelledClusters(reader.db, query.labelSelector))
-    .where(olderThanCursor(query, "started_at", "id"));
-  if (cluster !== undefined) select = select.where("cluster", "=", searchKey(cluster));
-  if (since !== undefined) select = select.where(sql<SqlBool>`(ended_at is null or ended_at >= ${since})`);
-  if (until !== undefined) select = select.where("started_at", "<=", until);
-  const rows = await select
-    .orderBy("started_at", "desc")
-    .orderBy("id", "desc")
-    .limit(query.limit + 1)
-    .execute();
-  const { items, next } = pageOf(rows, query, byTimeAndId);
-  return { items: items.map(({ body }) => presentGap(parseStatement(body))), next };
+  const wanted = [
+    await inScope(reader, "cluster"),
+    await onLabelledClusters(reader.db, query.labelSelector),
+    ...equalTo({ cluster }),
+  ];
+  if (since !== undefined) wanted.push(sql`(ended_at is null or ended_at >= ${since})`);
+  if (until !== undefined) wanted.push(sql`started_at <= ${until}`);
+  const { items, next } = await newestPage<GapStatement>(reader.db, "gaps", [allOf(wanted)], query);
+  return { items: items.map(presentGap), next };
 }
 
 function presentGap({ id, cluster, startedAt, endedAt, reason }: GapStatement): Gap {
@@ -185,12 +161,12 @@ function presentGap({ id, cluster, startedAt, endedAt, reason }: GapStatement): 
 
 export async function listUnmanaged(
   reader: Reader,
-  cluster: string,
-  query: GradeFilter & Paging,
+  query: Query<"listUnmanaged">,
+  { cluster }: Params<"listUnmanaged">,
 ): Promise<Page<UnmanagedObject>> {
   const body = sql<string>`(select body from entries where id = heads.entry)`;
   const severities = query.severity && `"severity":"(${query.severity.join("|")})"`;
-  const [after = ""] = readCursor(query, byName) ?? [];
+  const [after = ""] = readCursor(query, byText) ?? [];
   const partition = await requireCluster(reader, cluster);
   if (!reader.viewer.seesAllOf(cluster)) return { items: [], next: null };
   const rows = await reader.db

@@ -6,14 +6,8 @@ import { Refusal } from "@driftline/service";
 import { isAnyOf } from "../store/database.ts";
 import { loadSnapshots } from "../store/snapshots.ts";
 import { readReport } from "./applications.ts";
-import type { Paging } from "./paging.ts";
-import type { Reader } from "./reader.ts";
-import { sortedPage } from "./sorted-page.ts";
-
-interface ApplicationName {
-  readonly cluster: string;
-  readonly application: string;
-}
+import { byText, pageOf, readCursor } from "./paging.ts";
+import type { Params, Query, Reader } from "./reader.ts";
 
 interface LiveObject {
   readonly resource: ResourceRef;
@@ -28,12 +22,15 @@ interface Pair {
 
 export async function listCounterparts(
   reader: Reader,
-  one: ApplicationName,
-  query: Partial<ApplicationName> & Paging,
+  query: Query<"compareApplications">,
+  one: Params<"compareApplications">,
 ): Promise<Page<Counterpart>> {
   const other = { cluster: query.cluster ?? one.cluster, application: query.application ?? one.application };
   const pairs = pairUp(await liveObjectsOf(reader, one), await liveObjectsOf(reader, other));
-  const { items, next } = sortedPage(pairs, query, ({ resource }) => [resourceKey(resource)]);
+  const [after = ""] = readCursor(query, byText) ?? [];
+  const keyOf = ({ resource }: Pair): string => resourceKey(resource);
+  const later = pairs.filter((pair) => keyOf(pair) > after).sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+  const { items, next } = pageOf(later, query, (pair) => [keyOf(pair)]);
   const hashes = items.flatMap(({ left, right }) => (left && right ? [left.snapshot, right.snapshot] : []));
   const objects = await loadSnapshots(reader.db, hashes);
   const present = ({ resource, left, right }: Pair): Counterpart => {
@@ -45,8 +42,8 @@ export async function listCounterparts(
 }
 
 /** What an application has in its cluster, less what is derived. */
-async function liveObjectsOf(reader: Reader, { cluster, application }: ApplicationName): Promise<LiveObject[]> {
-  const report = await readReport(reader, cluster, application, {});
+async function liveObjectsOf(reader: Reader, { cluster, application }: Params<"getReport">): Promise<LiveObject[]> {
+  const report = await readReport(reader, {}, { cluster, application });
   // What is stored of it may be out of date, and a comparison that says nothing would pass for agreement.
   if (!report.judged)
     throw new Refusal(409, `${application} on ${cluster} cannot be compared now: ${report.problems[0]}`);

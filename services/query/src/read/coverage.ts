@@ -1,12 +1,11 @@
 import type { Coverage, Page } from "@driftline/api";
 import { type ClusterStatement, END_OF_TIME, type GapStatement, isoTime, parseStatement } from "@driftline/history";
 import { sql } from "kysely";
-import * as z from "zod";
-import { allOf, type ClustersFilter, equalTo } from "./filters.ts";
+import { allOf, equalTo } from "./filters.ts";
 import { onLabelledClusters } from "./labels.ts";
 import { CLUSTER_BODY } from "./latest.ts";
-import { type Paging, pageOf, readCursor, requireOrdered, type TimeRange, textKey } from "./paging.ts";
-import { type Reader, windowStart } from "./reader.ts";
+import { byText, pageOf, readCursor, requireOrdered } from "./paging.ts";
+import { type Query, type Reader, windowStart } from "./reader.ts";
 import { inScope } from "./scope.ts";
 import { IS_STALE, STALE_REASON } from "./staleness.ts";
 
@@ -26,15 +25,12 @@ interface CoverageRow {
 }
 
 /** For each cluster, the parts of a period in which changes could go unseen. The future is left out. */
-export async function listCoverage(
-  reader: Reader,
-  query: ClustersFilter & TimeRange & Paging,
-): Promise<Page<Coverage>> {
+export async function listCoverage(reader: Reader, query: Query<"listCoverage">): Promise<Page<Coverage>> {
   const { cluster, labelSelector, until: asked = reader.now } = query;
   const since = query.since ?? asked - DEFAULT_SPAN_MS;
   requireOrdered({ since, until: asked });
   const until = Math.max(since, Math.min(asked, reader.now));
-  const [after = ""] = readCursor(query, z.tuple([textKey])) ?? [];
+  const [after = ""] = readCursor(query, byText) ?? [];
   const wanted = allOf([
     await inScope(reader, "cluster"),
     await onLabelledClusters(reader.db, labelSelector),

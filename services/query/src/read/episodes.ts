@@ -1,32 +1,17 @@
 import type { Episode, Page } from "@driftline/api";
-import { type EpisodeStatement, parseStatement, presentEpisode, searchKey, versionsOf } from "@driftline/history";
-import type { DriftStatus } from "@driftline/model";
+import { type EpisodeStatement, presentEpisode, searchKey, versionsOf } from "@driftline/history";
 import { type Expression, type SqlBool, sql } from "kysely";
 import { acknowledgementsInForce } from "../acknowledgements/read.ts";
 import { notFound } from "../refusal.ts";
 import { isAnyOf } from "../store/database.ts";
 import { loadAuthors } from "./authors.ts";
 import { loadPasts, NO_PAST } from "./earlier.ts";
-import {
-  allOf,
-  type GradeFilter,
-  graded,
-  matching,
-  type ResourceFilter,
-  type WriterFilter,
-  writtenBy,
-} from "./filters.ts";
-import { newestMatching } from "./newest.ts";
-import { byTimeAndId, type Paging, pageOf } from "./paging.ts";
-import type { Reader } from "./reader.ts";
+import { allOf, type Filter, graded, matching, writtenBy } from "./filters.ts";
+import { newestPage } from "./newest.ts";
+import type { Paging } from "./paging.ts";
+import type { Query, Reader } from "./reader.ts";
 
-export interface EpisodeFilter extends ResourceFilter, WriterFilter, GradeFilter {
-  readonly open?: boolean | undefined;
-  readonly status?: DriftStatus | undefined;
-  readonly group?: string | undefined;
-}
-
-export async function matchingEpisodes(reader: Reader, filter: EpisodeFilter): Promise<Expression<SqlBool>> {
+export async function matchingEpisodes(reader: Reader, filter: Filter): Promise<Expression<SqlBool>> {
   const { open, status, group } = filter;
   const conditions = [await matching(reader, "episodes", filter), await everWrittenBy(reader, filter), graded(filter)];
   if (open !== undefined) conditions.push(open ? sql`closed_at is null` : sql`closed_at is not null`);
@@ -37,7 +22,7 @@ export async function matchingEpisodes(reader: Reader, filter: EpisodeFilter): P
 }
 
 /** An episode is found by who made its differences, also those that it has no longer. */
-async function everWrittenBy(reader: Reader, filter: EpisodeFilter): Promise<Expression<SqlBool>> {
+async function everWrittenBy(reader: Reader, filter: Filter): Promise<Expression<SqlBool>> {
   const present = await writtenBy(reader, "episodes", filter);
   if (filter.manager === undefined && filter.user === undefined) return present;
   const { ids } = await reader.db
@@ -48,10 +33,7 @@ async function everWrittenBy(reader: Reader, filter: EpisodeFilter): Promise<Exp
   return ids === null ? present : sql<SqlBool>`(${present} or ${isAnyOf("id", ids)})`;
 }
 
-export async function listEpisodes(
-  reader: Reader,
-  query: EpisodeFilter & Paging & { readonly overlap?: boolean | undefined },
-): Promise<Page<Episode>> {
+export async function listEpisodes(reader: Reader, query: Query<"listDrifts">): Promise<Page<Episode>> {
   const { overlap, since } = query;
   const conditions = [await matchingEpisodes(reader, query)];
   if (overlap && since !== undefined) {
@@ -81,20 +63,9 @@ async function loadEpisodes(
   paging: Paging,
 ): Promise<Page<Episode>> {
   const { db } = reader;
-  const page = newestMatching("episodes", conditions, paging);
-  const rows = await db
-    .selectFrom(page.as("page"))
-    .innerJoin("entries", "entries.id", "page.entry")
-    .select(["page.id", "page.at", "body"])
-    .orderBy("page.at", "desc")
-    .orderBy("page.id", "desc")
-    .execute();
-  const { items, next } = pageOf(rows, paging, byTimeAndId);
-  const episodes = items.map(({ body }) => parseStatement<EpisodeStatement>(body));
-  const pasts = await loadPasts(
-    db,
-    episodes.map(({ id }) => id),
-  );
+  const { items: episodes, next } = await newestPage<EpisodeStatement>(db, "episodes", conditions, paging);
+  const ids = episodes.map(({ id }) => id);
+  const pasts = await loadPasts(db, ids);
   const earlierVersions = [...pasts.values()].flatMap(({ entries, versions }) => [
     ...versions,
     ...entries.flatMap(({ statement }) => statement.versions),

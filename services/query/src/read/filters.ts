@@ -1,25 +1,16 @@
 import { searchKey } from "@driftline/history";
-import type { Cause, Severity } from "@driftline/model";
 import { badParameter } from "@driftline/service";
 import { type Expression, type SqlBool, sql } from "kysely";
 import { isOneOf } from "../store/database.ts";
 import { knownNames } from "./known-names.ts";
 import { inLabelledApplications } from "./labels.ts";
-import { requireOrdered, type TimeRange } from "./paging.ts";
-import type { Reader } from "./reader.ts";
+import { requireOrdered } from "./paging.ts";
+import type { Query, Reader } from "./reader.ts";
 import { inScope } from "./scope.ts";
 
-type Filter<Name extends string> = { readonly [name in Name]?: string | undefined };
-
-export type ClustersFilter = Filter<"cluster" | "labelSelector">;
-export type ApplicationsFilter = TimeRange & ClustersFilter & Filter<"application">;
-export type ResourceFilter = ApplicationsFilter & Filter<"kind" | "namespace" | "name">;
-export type WriterFilter = Filter<"manager" | "user">;
-
-export interface GradeFilter {
-  readonly cause?: readonly Cause[] | undefined;
-  readonly severity?: readonly Severity[] | undefined;
-}
+/** Episodes have the most filters, and other lists have some of them. */
+export type Filter = Partial<Query<"listDrifts">>;
+export type ApplicationsFilter = Pick<Filter, "cluster" | "application" | "labelSelector" | "since" | "until">;
 
 export function allOf(conditions: readonly Expression<SqlBool>[]): Expression<SqlBool> {
   return sql<SqlBool>`(${sql.join([sql`true`, ...conditions], sql` and `)})`;
@@ -41,7 +32,7 @@ export async function inApplications(reader: Reader, filter: ApplicationsFilter)
 export async function matching(
   reader: Reader,
   table: "changes" | "episodes",
-  filter: ResourceFilter,
+  filter: Filter,
 ): Promise<Expression<SqlBool>> {
   const { kind, namespace, name } = filter;
   const conditions = [await inApplications(reader, filter), ...equalTo({ namespace, name })];
@@ -53,7 +44,7 @@ export async function matching(
 export async function writtenBy(
   { db }: Reader,
   table: Parameters<typeof knownNames>[1],
-  { manager, user }: WriterFilter,
+  { manager, user }: Filter,
 ): Promise<Expression<SqlBool>> {
   const conditions = equalTo({ manager });
   if (user !== undefined) {
@@ -64,12 +55,12 @@ export async function writtenBy(
   return allOf(conditions);
 }
 
-export function graded({ cause, severity }: GradeFilter): Expression<SqlBool> {
+export function graded({ cause, severity }: Filter): Expression<SqlBool> {
   return allOf([...(cause ? [isOneOf("cause", cause)] : []), ...(severity ? [isOneOf("severity", severity)] : [])]);
 }
 
 /** A condition for each column that has a value. */
-export function equalTo(columns: Filter<string>): Expression<SqlBool>[] {
+export function equalTo(columns: Readonly<Record<string, string | undefined>>): Expression<SqlBool>[] {
   return Object.entries(columns).flatMap(([column, value]) =>
     value === undefined ? [] : sql<SqlBool>`${sql.ref(column)} = ${searchKey(value)}`,
   );

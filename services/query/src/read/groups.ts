@@ -4,16 +4,13 @@ import { type Cause, highestSeverity, overallCause, type Severity } from "@drift
 import { sql } from "kysely";
 import * as z from "zod";
 import { notFound } from "../refusal.ts";
-import { type EpisodeFilter, matchingEpisodes } from "./episodes.ts";
-import { type Paging, pageOf, readCursor, textKey } from "./paging.ts";
-import type { Reader } from "./reader.ts";
+import { matchingEpisodes } from "./episodes.ts";
+import type { Filter } from "./filters.ts";
+import { pageOf, readCursor, textKey } from "./paging.ts";
+import type { Query, Reader } from "./reader.ts";
 
 const MEMBERS = 20;
 const byCountAndId = z.tuple([z.int(), textKey]);
-
-export interface GroupQuery extends EpisodeFilter, Paging {
-  readonly by?: "manager" | "field" | undefined;
-}
 
 interface GroupRow {
   readonly id: string;
@@ -27,7 +24,10 @@ interface GroupRow {
 }
 
 /** The most widespread come first. */
-export async function listGroups(reader: Reader, query: GroupQuery): Promise<Page<DriftGroup>> {
+export async function listGroups(
+  reader: Reader,
+  query: Query<"listDriftGroups"> & Pick<Filter, "group">,
+): Promise<Page<DriftGroup>> {
   const after = readCursor(query, byCountAndId);
   const group = sql.ref(query.by === "field" ? "field_group" : "drift_group");
   const { rows } = await sql<GroupRow>`

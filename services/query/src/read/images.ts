@@ -3,15 +3,10 @@ import { END_OF_TIME, IDS_PER_PARTITION, type ObjectStatement, parseStatement } 
 import { sql } from "kysely";
 import * as z from "zod";
 import type { Viewer } from "../access/viewer.ts";
-import { allOf, type ClustersFilter } from "./filters.ts";
+import { allOf } from "./filters.ts";
 import { labelMatcher } from "./labels.ts";
-import { type Paging, pageOf, readCursor, textKey } from "./paging.ts";
-import { type Reader, requireCluster, requireInWindow } from "./reader.ts";
-
-export interface ImageFilter extends ClustersFilter {
-  readonly q?: string | undefined;
-  readonly at?: number | undefined;
-}
+import { pageOf, readCursor, textKey } from "./paging.ts";
+import { type Query, type Reader, requireCluster, requireInWindow } from "./reader.ts";
 
 interface Use {
   readonly key: string;
@@ -27,7 +22,7 @@ const LEAST_CHUNK = 200;
 /** An object is listed once for each of its applications. */
 const byKeyAndApplication = z.tuple([textKey, z.string()]);
 
-export async function listImages(reader: Reader, query: ImageFilter & Paging): Promise<Page<ImageUse>> {
+export async function listImages(reader: Reader, query: Query<"listImages">): Promise<Page<ImageUse>> {
   await requireInWindow(reader, "at", query.at);
   const isSelected = await labelMatcher(reader.db, query.labelSelector);
   const [afterKey = "", afterApplication = ""] = readCursor(query, byKeyAndApplication) ?? [];
@@ -44,7 +39,7 @@ export async function listImages(reader: Reader, query: ImageFilter & Paging): P
 }
 
 /** In the order of their keys, and read a chunk at a time, so that a page costs little however many match. */
-async function* usesFrom(reader: Reader, query: ImageFilter & Paging, firstKey: string): AsyncIterable<Use> {
+async function* usesFrom(reader: Reader, query: Query<"listImages">, firstKey: string): AsyncIterable<Use> {
   const { cluster, q = "", at = END_OF_TIME } = query;
   if (q.includes("\0")) return;
   const partition = cluster === undefined ? [] : [await requireCluster(reader, cluster)];

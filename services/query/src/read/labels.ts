@@ -1,4 +1,5 @@
-import { applicationSubject, type ClusterStatement, parseStatement, searchKey } from "@driftline/history";
+import type { ImageUse } from "@driftline/api";
+import { type ClusterStatement, parseStatement, searchKey } from "@driftline/history";
 import type { StringMap } from "@driftline/model";
 import { matchesSelector } from "@driftline/rules";
 import { type Expression, type SqlBool, sql } from "kysely";
@@ -28,15 +29,10 @@ export async function onLabelledClusters(db: Database, selector: string | undefi
 }
 
 /**
- * A condition on `cluster` and an application's name that holds where the application's latest labels, over those of
- * its cluster, match. What belongs to no application has its cluster's labels.
+ * What a selector picks by each application's latest labels, over those of its cluster. Each cluster's labels decide,
+ * but for the applications whose own labels make them an exception. What belongs to none has its cluster's labels.
  */
-export async function inLabelledApplications(
-  db: Database,
-  column: string,
-  selector: string | undefined,
-): Promise<Expression<SqlBool>> {
-  if (selector === undefined) return sql`true`;
+async function select(db: Database, selector: string) {
   const clusters = await clusterLabels(db);
   const alike = await db
     .selectFrom("applications")
@@ -44,40 +40,37 @@ export async function inLabelledApplications(
     .groupBy(["cluster", "labels"])
     .execute();
   const matching = new Set([...clusters.keys()].filter((cluster) => matchesSelector(selector, clusters.get(cluster))));
-  // Each cluster's labels decide, but for the applications whose own labels make them an exception.
-  const exceptions = new Map<string, string[]>();
+  const exceptions = new Map<string, ReadonlySet<string>>();
   for (const { cluster, labels, names } of alike) {
-    if (
-      matchesSelector(selector, { ...clusters.get(cluster), ...JSON.parse(labels ?? "{}") }) !== matching.has(cluster)
-    )
-      exceptions.set(cluster, [...(exceptions.get(cluster) ?? []), ...names]);
+    const matches = matchesSelector(selector, { ...clusters.get(cluster), ...JSON.parse(labels ?? "{}") });
+    if (matches !== matching.has(cluster))
+      exceptions.set(cluster, new Set([...(exceptions.get(cluster) ?? []), ...names]));
   }
-  const whole = isOneOf(
-    "cluster",
-    [...matching].filter((cluster) => !exceptions.has(cluster)),
-  );
-  const parts = [...exceptions].map(([cluster, names]) => {
-    const isException = isOneOf(column, names);
-    return sql`(cluster = ${cluster} and ${matching.has(cluster) ? sql`not (${isException})` : isException})`;
-  });
-  return sql`(${sql.join([whole, ...parts], sql` or `)})`;
+  return { matching, exceptions };
 }
 
-/** As `inLabelledApplications`, for a list that is put together here. */
-export async function labelMatcher(
+/** A condition on `cluster` and an application's name that holds for what the selector picks. */
+export async function inLabelledApplications(
   db: Database,
+  column: string,
   selector: string | undefined,
-): Promise<(item: { readonly cluster: string; readonly application: string | null }) => boolean> {
+): Promise<Expression<SqlBool>> {
+  if (selector === undefined) return sql`true`;
+  const { matching, exceptions } = await select(db, selector);
+  const whole = [...matching].filter((cluster) => !exceptions.has(cluster));
+  const parts = [...exceptions].map(([cluster, names]) => {
+    const isException = isOneOf(column, [...names]);
+    return sql`(cluster = ${cluster} and ${matching.has(cluster) ? sql`not (${isException})` : isException})`;
+  });
+  return sql`(${sql.join([isOneOf("cluster", whole), ...parts], sql` or `)})`;
+}
+
+/** The same, for a list that is put together here. */
+export async function labelMatcher(db: Database, selector: string | undefined): Promise<(use: ImageUse) => boolean> {
   if (selector === undefined) return () => true;
-  const clusters = await clusterLabels(db);
-  const rows = await db
-    .selectFrom("applications")
-    .select(["subject", "labels"])
-    .where("labels", "is not", null)
-    .execute();
-  const applications = new Map(rows.map(({ subject, labels }) => [subject, labels]));
+  const { matching, exceptions } = await select(db, selector);
   return ({ cluster, application }) => {
-    const own = application === null ? undefined : applications.get(applicationSubject(cluster, application));
-    return matchesSelector(selector, { ...clusters.get(searchKey(cluster)), ...JSON.parse(own ?? "{}") });
+    const isException = application !== null && exceptions.get(searchKey(cluster))?.has(searchKey(application));
+    return matching.has(searchKey(cluster)) ? !isException : Boolean(isException);
   };
 }

@@ -8,14 +8,10 @@ export interface Paging {
   readonly cursor?: string | undefined;
 }
 
-export interface TimeRange {
-  readonly since?: number | undefined;
-  readonly until?: number | undefined;
-}
-
 type Key = readonly (string | number)[];
 
 export const textKey = z.string().refine((text) => !text.includes("\0"));
+export const byText = z.tuple([textKey]);
 const timeAndId = z.tuple([z.int(), z.int()]);
 
 /** The sort key of the last item of the page before, if there was one. */
@@ -46,7 +42,7 @@ export function byTimeAndId({ at, id }: { readonly at: number; readonly id: numb
   return [at, id];
 }
 
-export function requireOrdered({ since, until }: TimeRange): void {
+export function requireOrdered({ since, until }: { readonly since?: number; readonly until?: number }): void {
   if (since !== undefined && until !== undefined && since > until)
     throw badParameter("since", "it is later than `until`");
 }

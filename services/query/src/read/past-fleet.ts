@@ -3,17 +3,19 @@ import { type ClusterStatement, type GapStatement, isoTime, parseStatement } fro
 import { NO_RESOURCES, RESOURCE_STATUSES, type StringMap } from "@driftline/model";
 import { matchesSelector } from "@driftline/rules";
 import { sql } from "kysely";
-import { byClusterAndName, namedLike, type SummaryFilter, summarize } from "./application-summaries.ts";
+import { byClusterAndName, namedLike, summarize } from "./application-summaries.ts";
 import { type ClusterTotals, visibleVerdict } from "./clusters.ts";
 import { allOf, equalTo } from "./filters.ts";
-import { type Paging, pageOf, readCursor } from "./paging.ts";
-import { type Reader, requireInWindow } from "./reader.ts";
+import { pageOf, readCursor } from "./paging.ts";
+import { type Query, type Reader, requireInWindow } from "./reader.ts";
 import { inScope } from "./scope.ts";
 import { IN_GAP_REASON, wasLongBlind } from "./staleness.ts";
 
 // The projections hold only the present, so the fleet at an earlier time is read from each subject's entry at that time.
 
 const CHUNK = 500;
+
+type SummaryFilter = Partial<Query<"listApplications">>;
 
 interface PastCluster extends ClusterStatement {
   /** The time lies deep in a gap, whatever the record said. */
@@ -30,7 +32,7 @@ interface PastApplication {
 export async function listPastApplications(
   reader: Reader,
   at: number,
-  query: SummaryFilter & Paging,
+  query: Query<"listApplications">,
 ): Promise<Page<ApplicationSummary>> {
   const clusters = await clustersAt(reader, at);
   const found: PastApplication[] = [];

@@ -1,4 +1,6 @@
+import type { operations } from "@driftline/api";
 import { isoTime, searchKey } from "@driftline/history";
+import type * as z from "zod";
 import type { Viewer } from "../access/viewer.ts";
 import { notFound, Refusal } from "../refusal.ts";
 import type { Database } from "../store/database.ts";
@@ -10,6 +12,12 @@ export interface Reader {
   readonly now: number;
   readonly retentionMs: number;
 }
+
+type Operations = typeof operations;
+
+/** The parameters of an operation's query and of its path, once they are checked. */
+export type Query<Name extends keyof Operations> = z.output<Operations[Name]["query"]>;
+export type Params<Name extends keyof Operations> = z.output<Operations[Name]["params"]>;
 
 /** The earliest time of which history is whole. */
 export async function windowStart({ db, now, retentionMs }: Reader): Promise<number> {

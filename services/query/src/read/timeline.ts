@@ -2,33 +2,18 @@ import type { Timeline, TimelineBucket } from "@driftline/api";
 import { isoTime } from "@driftline/history";
 import { type RawBuilder, sql } from "kysely";
 import { TALLY_SPANS } from "../store/tables.ts";
-import { type EpisodeFilter, matchingEpisodes } from "./episodes.ts";
+import { matchingEpisodes } from "./episodes.ts";
+import type { Filter } from "./filters.ts";
 import { requireOrdered } from "./paging.ts";
-import { type Reader, windowStart } from "./reader.ts";
+import { type Query, type Reader, windowStart } from "./reader.ts";
 
 const DEFAULT_SPAN_MS = 24 * 60 * 60 * 1000;
-
-export type TimelineQuery = Pick<
-  EpisodeFilter,
-  | "cluster"
-  | "application"
-  | "kind"
-  | "namespace"
-  | "status"
-  | "cause"
-  | "severity"
-  | "labelSelector"
-  | "since"
-  | "until"
-> & {
-  readonly buckets: number;
-};
 
 /** Rows of `time`, `opened` and `closed`. Over those up to any edge of a bucket, the difference is how many were open. */
 type Moments = RawBuilder<unknown>;
 
 /** Episodes over time, in buckets of one length. A range that reaches past the retention window is cut to it. */
-export async function readTimeline(reader: Reader, query: TimelineQuery): Promise<Timeline> {
+export async function readTimeline(reader: Reader, query: Query<"getTimeline">): Promise<Timeline> {
   const { buckets, since: start, until = reader.now, ...filter } = query;
   const asked = start ?? until - DEFAULT_SPAN_MS;
   requireOrdered({ since: asked, until });
@@ -80,7 +65,7 @@ function allMoments(edges: readonly number[]): Moments {
 }
 
 /** The opening and the closing of each episode that matches, and had not ended by `since`. */
-async function momentsOf(reader: Reader, filter: EpisodeFilter, since: number): Promise<Moments> {
+async function momentsOf(reader: Reader, filter: Filter, since: number): Promise<Moments> {
   const matches = await matchingEpisodes(reader, filter);
   return sql`
     select moment.* from (

@@ -16,7 +16,7 @@ export function treeOf({ cluster, name, sync, observedAt, resources }: Report): 
   for (const resource of resources) {
     const owner = resource.owner && resourceKey(resource.owner);
     if (owner === undefined || !present.has(owner)) tops.push(resource);
-    else owned.set(owner, append(owned.get(owner), resource));
+    else if (!owned.get(owner)?.push(resource)) owned.set(owner, [resource]);
   }
 
   const placed = new Set<ResourceVerdict>();
@@ -32,9 +32,4 @@ export function treeOf({ cluster, name, sync, observedAt, resources }: Report): 
   const roots: Branch[] = [];
   for (const resource of [...tops, ...resources]) place(resource, roots, 1);
   return { cluster, application: name, sync, observedAt, roots };
-}
-
-function append<Item>(items: Item[] = [], item: Item): Item[] {
-  items.push(item);
-  return items;
 }

@@ -1,4 +1,5 @@
-import type { Page, ResourceDiff, ResourceState, ResourceVersion } from "@driftline/api";
+import type { Moment, Page, ResourceDiff, ResourceState, ResourceVersion } from "@driftline/api";
+import { diffSnapshots } from "@driftline/diff";
 import {
   type Authors,
   END_OF_TIME,
@@ -7,27 +8,28 @@ import {
   objectSubject,
   parseStatement,
 } from "@driftline/history";
-import type { KubeObject, ResourceRef } from "@driftline/model";
+import type { FieldChange, KubeObject } from "@driftline/model";
 import type { Viewer } from "../access/viewer.ts";
-import { notFound } from "../refusal.ts";
+import { badParameter, notFound } from "../refusal.ts";
 import { loadSnapshots } from "../store/snapshots.ts";
 import type { EntryRow } from "../store/tables.ts";
 import { loadAuthors } from "./authors.ts";
-import { fieldsBetween } from "./fields.ts";
 import { byTimeAndId, olderThanCursor, type Paging, pageOf } from "./paging.ts";
-import { type Reader, requireInWindow } from "./reader.ts";
-
-/** A version of an object: by its id, or as the one that held at a time. */
-export type Moment = { readonly version: number } | { readonly at: number };
+import { type Params, type Query, type Reader, requireInWindow } from "./reader.ts";
 
 type VersionRow = Pick<EntryRow, "id" | "at" | "body">;
 
-/** `undefined` if the viewer may not see it. */
-export function presentVersion(
-  viewer: Viewer,
-  { id, at, body }: VersionRow,
-  authors: Authors,
-): ResourceVersion | undefined {
+/** The rows that the viewer may see, each with the version that it states. */
+export async function visibleVersions<Row extends VersionRow>({ db, viewer }: Reader, rows: readonly Row[]) {
+  const ids = rows.map(({ id }) => id);
+  const authors = await loadAuthors(db, ids);
+  return rows.flatMap((row) => {
+    const version = presentVersion(viewer, row, authors);
+    return version === undefined ? [] : [{ ...row, version }];
+  });
+}
+
+function presentVersion(viewer: Viewer, { id, at, body }: VersionRow, authors: Authors): ResourceVersion | undefined {
   const { cluster, resource, change, hash, manager, gap, ...statement } = parseStatement<ObjectStatement>(body);
   const isVisible = (name: string): boolean => viewer.seesApplication(cluster, name);
   const [applications, left] = [statement.applications.filter(isVisible), statement.left?.filter(isVisible) ?? []];
@@ -59,9 +61,8 @@ function entriesOn({ db }: Reader, subject: string) {
 
 export async function listVersions(
   reader: Reader,
-  cluster: string,
-  resource: ResourceRef,
   paging: Paging,
+  { cluster, ...resource }: Params<"listVersions">,
 ): Promise<Page<ResourceVersion>> {
   const rows = await entriesOn(reader, objectSubject(cluster, resource))
     .where("kind", "=", "object")
@@ -69,16 +70,20 @@ export async function listVersions(
     .limit(paging.limit + 1)
     .execute();
   const { items, next } = pageOf(rows, paging, byTimeAndId);
-  const authors = await loadAuthors(
-    reader.db,
-    items.map(({ id }) => id),
-  );
-  const versions = items.flatMap((row) => presentVersion(reader.viewer, row, authors) ?? []);
+  const versions = (await visibleVersions(reader, items)).map(({ version }) => version);
   if (versions.length === 0 && paging.cursor === undefined) throw notFound("such tracked resource");
   return { items: versions, next };
 }
 
-async function findVersion(reader: Reader, subject: string, moment: Moment): Promise<VersionRow | undefined> {
+/** With no moment, the latest. `parameter` is the one that gave the moment. */
+async function findVersion(
+  reader: Reader,
+  subject: string,
+  parameter: string,
+  given: Moment | undefined,
+): Promise<VersionRow | undefined> {
+  await requireInWindow(reader, parameter, timeOf(given));
+  const moment = given ?? { at: END_OF_TIME };
   const entries = entriesOn(reader, subject).limit(1);
   const versions = entries.where("kind", "=", "object");
   if ("version" in moment) return versions.where("id", "=", moment.version).executeTakeFirst();
@@ -100,44 +105,34 @@ async function stateOf(
   return object && { ...version, object };
 }
 
-async function locate(
-  reader: Reader,
-  subject: string,
-  parameter: string,
-  moment: Moment | undefined,
-): Promise<VersionRow | undefined> {
-  await requireInWindow(reader, parameter, timeOf(moment));
-  return findVersion(reader, subject, moment ?? { at: END_OF_TIME });
-}
-
 function timeOf(moment: Moment | undefined): number | undefined {
   return moment && "at" in moment ? moment.at : undefined;
 }
 
 export async function readResource(
   reader: Reader,
-  cluster: string,
-  resource: ResourceRef,
-  moment: Moment | undefined,
+  { at, version }: Query<"getResource">,
+  { cluster, ...resource }: Params<"getResource">,
 ): Promise<ResourceState> {
-  const state = await stateOf(reader, await locate(reader, objectSubject(cluster, resource), "at", moment));
-  if (state === undefined) throw notFound("such tracked resource", timeOf(moment));
+  if (at !== undefined && version !== undefined) throw badParameter("version", "it cannot be given together with `at`");
+  const moment = version !== undefined ? { version } : at !== undefined ? { at } : undefined;
+  const state = await stateOf(reader, await findVersion(reader, objectSubject(cluster, resource), "at", moment));
+  if (state === undefined) throw notFound("such tracked resource", at);
   return state;
 }
 
 /** With no `to`, it ends at the present; with no `from`, it starts at the last version with other content. */
 export async function readDiff(
   reader: Reader,
-  cluster: string,
-  resource: ResourceRef,
-  range: { readonly from?: Moment | undefined; readonly to?: Moment | undefined },
+  range: Query<"getDiff">,
+  { cluster, ...resource }: Params<"getDiff">,
 ): Promise<ResourceDiff> {
   const subject = objectSubject(cluster, resource);
-  const toRow = await locate(reader, subject, "to", range.to);
+  const toRow = await findVersion(reader, subject, "to", range.to);
   const to = await stateOf(reader, toRow);
   if (toRow === undefined || to === undefined) throw notFound("such tracked resource", timeOf(range.to));
   const fromRow = range.from
-    ? await locate(reader, subject, "from", range.from)
+    ? await findVersion(reader, subject, "from", range.from)
     : await entriesOn(reader, subject)
         .where("kind", "=", "object")
         .where("at", "<=", toRow.at)
@@ -148,4 +143,11 @@ export async function readDiff(
   const from = await stateOf(reader, fromRow);
   if (from === undefined && range.from && "version" in range.from) throw notFound("such version to start from");
   return { from: from ?? null, to, fields: fieldsBetween(from?.object ?? null, to.object) };
+}
+
+/** What differs between two versions. Where the object exists in only one, that is one change, at the root. */
+function fieldsBetween(from: KubeObject | null, to: KubeObject | null): FieldChange[] {
+  if (from !== null && to !== null) return diffSnapshots(from, to);
+  if (to !== null) return [{ pointer: "", path: "", change: "added", to }];
+  return from === null ? [] : [{ pointer: "", path: "", change: "removed", from }];
 }
