@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { DURATION_PATTERN, parseDuration } from "./duration.ts";
+import { DURATION_PATTERN, parseDuration, parseInstant } from "./time.ts";
 
 export const text = z.string().min(1);
 export const globs = z.array(z.string());
@@ -33,19 +33,8 @@ export function duration(least: string, most: string) {
     .refine((value) => value >= milliseconds(least) && value <= milliseconds(most), `must be from ${least} to ${most}`);
 }
 
-const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:\d\d)?)?$/i;
-
-/** A date lasts to the end of its day, and a time with no zone is in UTC, as in YAML. */
-function parseDeadline(value: string): string | undefined {
-  const [, date, time = "23:59:59.999", zone = "Z"] = DATE_AND_TIME.exec(value) ?? [];
-  const instant = new Date(`${date}T${time}${zone}`);
-  if (date === undefined || Number.isNaN(instant.getTime())) return undefined;
-  // `Date` reads February 30 as a day in March.
-  return new Date(date).toISOString().startsWith(date) ? instant.toISOString() : undefined;
-}
-
 export const deadline = checked((value) =>
-  parseDeadline(value) === undefined
+  parseInstant(value, "end") === undefined
     ? `${JSON.stringify(value)} is not a date such as 2027-01-31, or a time such as 2027-01-31T18:00:00Z`
     : undefined,
-).transform(parseDeadline);
+).transform((value) => parseInstant(value, "end"));

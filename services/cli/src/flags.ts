@@ -1,5 +1,5 @@
-/** What each command's options parse to. Commands load their code lazily, and that code imports only this back. */
-import type { DriftStatus, SyncStatus } from "@driftline/model";
+/** What each command's options parse to. */
+import type { operations, Sent } from "@driftline/api";
 
 export interface KubeFlags {
   readonly config?: string;
@@ -33,40 +33,25 @@ export interface ClientFlags {
   readonly cluster?: string;
 }
 
-/** Filters that the server checks. */
-interface FleetFlags extends ClientFlags {
+/** The filters of a list are those of the API, which checks them. */
+type Filters<Name extends keyof typeof operations> = Omit<Sent<(typeof operations)[Name]>, "labelSelector"> & {
   readonly selector?: string;
-  readonly cause?: string;
-  readonly severity?: string;
-}
+};
 
-export interface StatusFlags extends FleetFlags {
-  readonly at?: string;
+export interface StatusFlags extends ClientFlags, Filters<"listApplications"> {
   readonly by?: "manager" | "field";
-  readonly sync?: SyncStatus;
   readonly groups?: boolean;
   readonly unmanaged?: boolean;
   readonly output?: "json" | "yaml" | "wide";
 }
 
-export interface HistoryFlags extends FleetFlags {
+export interface HistoryFlags extends ClientFlags, Filters<"listDrifts"> {
   readonly deploys?: boolean;
   readonly conflicts?: boolean;
   readonly coverage?: boolean;
-  readonly overlap?: boolean;
   readonly people?: boolean;
   readonly changes?: boolean;
   readonly gaps?: boolean;
-  readonly since?: string;
-  readonly until?: string;
-  readonly namespace?: string;
-  readonly kind?: string;
-  readonly name?: string;
-  readonly manager?: string;
-  readonly user?: string;
-  readonly status?: DriftStatus;
-  readonly open?: boolean;
-  readonly limit?: number;
   readonly output?: "json" | "yaml" | "wide" | "csv" | "jsonl";
 }
 
@@ -91,9 +76,7 @@ export interface CompareFlags extends ClientFlags {
   readonly output?: "json" | "yaml" | "csv";
 }
 
-export interface ImagesFlags extends ClientFlags {
-  readonly selector?: string;
-  readonly at?: string;
+export interface ImagesFlags extends ClientFlags, Filters<"listImages"> {
   readonly output?: "json" | "yaml" | "csv";
 }
 
@@ -145,13 +128,6 @@ export interface TokenFlags {
   readonly cluster?: readonly string[];
   readonly application?: readonly string[];
   readonly output?: "json";
-}
-
-export interface UpFlags extends ListenFlags, KubeFlags, HooksFlags {
-  readonly dataDir?: string;
-  readonly natsPort?: number;
-  readonly demo: boolean;
-  readonly allowUnauthenticated: boolean;
 }
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;

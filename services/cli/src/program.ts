@@ -2,7 +2,6 @@ import { printable } from "@driftline/model";
 import { Command } from "commander";
 import { addClientCommands } from "./commands/client-commands.ts";
 import { addDiffCommand } from "./commands/diff-command.ts";
-import { addFleetCommands } from "./commands/fleet-commands.ts";
 import { withExamples } from "./commands/options.ts";
 import { addRemedyCommands } from "./commands/remedy-commands.ts";
 import { addServiceCommands, addUpCommand } from "./commands/service-commands.ts";
@@ -27,7 +26,6 @@ export function createProgram(name: string): Command {
   addRemedyCommands(program);
   program.commandsGroup("Ask a running Driftline:");
   addClientCommands(program);
-  addFleetCommands(program);
   program.commandsGroup("Run the services apart:");
   addServiceCommands(program);
   program.commandsGroup("Set up:");

@@ -14,29 +14,28 @@ import { printLines, tell } from "../terminal/output.ts";
 import { counted } from "../terminal/words.ts";
 
 /** What to accept: an application's drift, or that of one of its objects, or one difference. */
-export interface AcceptTarget {
-  readonly application: string;
+interface AcceptTarget {
   readonly object: string | undefined;
   readonly path: string | undefined;
+  readonly namespace: string | undefined;
 }
 
-export async function runAccept(target: AcceptTarget, flags: AcceptFlags): Promise<void> {
-  const { reason, until, dryRun } = flags;
-  const { outcome } = await judgeApplications(await prepareForPass(flags), [target.application], {
-    ...flags,
-    namespace: undefined,
-  });
+export async function runAccept(
+  application: string,
+  object: string | undefined,
+  path: string | undefined,
+  { reason, until, dryRun, namespace, ...flags }: AcceptFlags,
+): Promise<void> {
+  const { outcome } = await judgeApplications(await prepareForPass(flags), [application], flags);
   const additions = outcome.applications.flatMap((report) =>
-    rulesFor(report, target, flags.namespace).map(({ list, rule }) => {
+    rulesFor(report, { object, path, namespace }).map(({ list, rule }) => {
       const item = formatSuggestedRule({ list, rule: { ...rule, ...(reason && { reason }), ...(until && { until }) } });
       return { application: report.name, list, text: item.slice("- ".length) };
     }),
   );
   if (additions.length === 0) {
     const unknowns = [...outcome.applications.flatMap(({ problems }) => problems), ...blindSpots(outcome, false)];
-    throw new Error(
-      [`nothing to accept: \`diff ${target.application}\` shows what has drifted`, ...unknowns].join("\n"),
-    );
+    throw new Error([`nothing to accept: \`diff ${application}\` shows what has drifted`, ...unknowns].join("\n"));
   }
 
   const file = configFileOf(flags) ?? DEFAULT_CONFIG_FILE;
@@ -47,7 +46,7 @@ export async function runAccept(target: AcceptTarget, flags: AcceptFlags): Promi
 }
 
 /** A change that only awaits a deploy is accepted only if it is named. */
-function rulesFor(report: Report, { object, path }: AcceptTarget, namespace: string | undefined): SuggestedRule[] {
+function rulesFor(report: Report, { object, path, namespace }: AcceptTarget): SuggestedRule[] {
   const drifted = report.resources.filter(({ status }) => isDrift(status));
   const resources = object === undefined ? drifted : [matchResource(drifted, object, namespace) ?? []].flat();
   return resources.flatMap((resource) => {
@@ -58,12 +57,8 @@ function rulesFor(report: Report, { object, path }: AcceptTarget, namespace: str
     }
     const meant = differences.filter((each) => (path === undefined ? each.cause !== "source" : each.path === path));
     if (path !== undefined && meant.length === 0) {
-      throw new Error(
-        `${object} on ${report.cluster} has no difference at ${path}${didYouMean(
-          path,
-          differences.map((each) => each.path),
-        )}`,
-      );
+      const paths = differences.map((each) => each.path);
+      throw new Error(`${object} on ${report.cluster} has no difference at ${path}${didYouMean(path, paths)}`);
     }
     return meant.flatMap((difference) => suggestRule(report.cluster, resource, difference) ?? []);
   });

@@ -5,8 +5,8 @@ import type { ArgoRulesFlags } from "../flags.ts";
 import { isPartlyUnknown } from "../report/exit-code.ts";
 import { blindSpots, unreadClusters } from "../report/outcome.ts";
 import { printData } from "../terminal/data.ts";
-import { dim, toned } from "../terminal/line.ts";
-import { printVerbatim, tell } from "../terminal/output.ts";
+import { dim } from "../terminal/line.ts";
+import { printVerbatim, tell, warn } from "../terminal/output.ts";
 import { counted } from "../terminal/words.ts";
 import { type ArgoApplication, alarmedApplication } from "./argo-application.ts";
 import { type ArgoRules, argoRulesFor } from "./argo-rules.ts";
@@ -41,7 +41,7 @@ export async function runArgoRules(names: readonly string[], flags: ArgoRulesFla
   const gaps = unknown.map(({ report }) =>
     `${report.name} is not wholly known. ${[...report.problems, ...report.warnings].join(" ")}`.trim(),
   );
-  for (const gap of [...blindSpots(outcome, false), ...gaps]) tell([toned("yellow", "warning: "), gap]);
+  for (const gap of [...blindSpots(outcome, false), ...gaps]) warn(gap);
 
   const withRules = pairs.flatMap(({ application, report }) => {
     const rules = argoRulesFor(application, report, (resource) => fold.comparedObjects(report, resource));

@@ -13,13 +13,8 @@ export async function runAck(
   object: string | undefined,
   flags: AckFlags,
 ): Promise<void> {
-  const api = new ApiClient(flags.server);
-  const items = await (flags.list ? list : flags.withdraw ? withdraw : acknowledge)({
-    api,
-    application,
-    object,
-    flags,
-  });
+  const request = { api: new ApiClient(flags.server), application, object, flags };
+  const items = await (flags.list ? list : flags.withdraw ? withdraw : acknowledge)(request);
   return presentList({ items, next: null }, flags.output, "No drift is acknowledged.", acknowledgementLines);
 }
 
@@ -82,16 +77,13 @@ function ofObject<Item extends { readonly resource: ResourceRef }>(
 }
 
 function acknowledgementLines(items: readonly Acknowledgement[]): Line[] {
-  return table(
-    ["CLUSTER", "APPLICATION", "OBJECT", "BY", "UNTIL", "STATE", "REASON"],
-    items.map(({ cluster, application, resource, by, until, endedAt, ending, reason }) => [
-      cluster,
-      application,
-      describeResource(resource),
-      by,
-      formatTime(endedAt ?? until),
-      ending ?? "in force",
-      reason,
-    ]),
-  );
+  return table(items, ({ cluster, application, resource, by, until, endedAt, ending, reason }) => ({
+    CLUSTER: cluster,
+    APPLICATION: application,
+    OBJECT: describeResource(resource),
+    BY: by,
+    UNTIL: formatTime(endedAt ?? until),
+    STATE: ending ?? "in force",
+    REASON: reason,
+  }));
 }

@@ -8,9 +8,10 @@ import { secretSetting } from "../settings.ts";
 
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
 
-interface MethodAndBody {
-  readonly method: string;
-  readonly body: string | undefined;
+interface RequestOptions {
+  readonly method?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: string;
 }
 
 const PAGE_SIZE = 1_000;
@@ -19,12 +20,12 @@ const SILENCE_LIMIT_MS = 60_000;
 const RATE_LIMIT_RETRIES = 3;
 
 export class ApiError extends Error {
-  /** Absent if no answer came. */
-  readonly status: number | undefined;
-
-  constructor(message: string, status?: number) {
+  /** `status` is absent if no answer came. */
+  constructor(
+    message: string,
+    readonly status?: number,
+  ) {
     super(message);
-    this.status = status;
   }
 }
 
@@ -48,7 +49,7 @@ export class ApiClient {
 
   async send<Answer>(method: "POST" | "DELETE", path: string, body?: object): Promise<Answer> {
     const headers = body === undefined ? undefined : { "content-type": "application/json" };
-    return this.#read(await this.open(path, {}, headers, { method, body: JSON.stringify(body) }));
+    return this.#read(await this.open(path, {}, { method, headers, body: JSON.stringify(body) }));
   }
 
   async #read<Answer>(response: IncomingMessage): Promise<Answer> {
@@ -71,17 +72,12 @@ export class ApiClient {
   }
 
   /** A successful answer, with its body not yet read. */
-  async open(
-    path: string,
-    query: Query,
-    headers: Readonly<Record<string, string>> = {},
-    write?: MethodAndBody,
-  ): Promise<IncomingMessage> {
+  async open(path: string, query: Query, options: RequestOptions = {}): Promise<IncomingMessage> {
     const url = new URL(`${this.server}/api/v1${path}`);
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) url.searchParams.set(name, String(value));
     for (let attempt = 0; ; attempt++) {
-      const response = await this.#request(url, headers, write);
+      const response = await this.#request(url, options);
       if (response.statusCode === 200 || response.statusCode === 201) return response.setEncoding("utf8");
       const refusal = await this.#refusal(response);
       if (response.statusCode !== 429 || attempt === RATE_LIMIT_RETRIES) throw refusal;
@@ -89,13 +85,11 @@ export class ApiClient {
     }
   }
 
-  #request(url: URL, extra: Readonly<Record<string, string>>, write?: MethodAndBody): Promise<IncomingMessage> {
+  #request(url: URL, { method, headers: extra, body }: RequestOptions): Promise<IncomingMessage> {
     const headers = { ...extra, ...(this.#token !== undefined && { authorization: `Bearer ${this.#token}` }) };
     return new Promise((resolve, reject) => {
       const send = url.protocol === "https:" ? secureRequest : plainRequest;
-      const request = send(url, { method: write?.method, headers, timeout: SILENCE_LIMIT_MS }, resolve).end(
-        write?.body,
-      );
+      const request = send(url, { method, headers, timeout: SILENCE_LIMIT_MS }, resolve).end(body);
       request.on("timeout", () => request.destroy(new Error(`no answer in ${SILENCE_LIMIT_MS / 1_000} s`)));
       request.on("error", (error) => {
         const remedy = /certificate/.test(error.message)

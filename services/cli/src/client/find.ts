@@ -1,8 +1,7 @@
 import type { ApplicationSummary, Change, ClusterSummary, Episode } from "@driftline/api";
 import { didYouMean } from "@driftline/config/suggest";
 import { describeResource, type ResourceRef } from "@driftline/model";
-import { toned } from "../terminal/line.ts";
-import { tell } from "../terminal/output.ts";
+import { warn } from "../terminal/output.ts";
 import type { ApiClient } from "./api-client.ts";
 import { namesKind } from "./kind-names.ts";
 
@@ -30,7 +29,7 @@ export async function warnIfAbsent(api: ApiClient, application: string | undefin
     (await formerCluster(api, application)) === undefined
       ? await describeAbsence(api, application, " at present")
       : `the application ${JSON.stringify(application)} has been removed`;
-  tell([toned("yellow", "warning: "), absence]);
+  warn(absence);
 }
 
 async function formerCluster(api: ApiClient, application: string): Promise<string | undefined> {
@@ -55,12 +54,8 @@ export async function findClusters(api: ApiClient, given: string | undefined): P
   if (given === undefined) return items;
   const found = items.filter(({ name }) => name === given);
   if (found.length > 0) return found;
-  throw new Error(
-    `there is no cluster ${JSON.stringify(given)}${didYouMean(
-      given,
-      items.map(({ name }) => name),
-    )}`,
-  );
+  const names = items.map(({ name }) => name);
+  throw new Error(`there is no cluster ${JSON.stringify(given)}${didYouMean(given, names)}`);
 }
 
 /** Reads `kind[.group]/name` as kubectl does: in any case, singular, plural or short. */

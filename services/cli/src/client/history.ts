@@ -2,16 +2,15 @@ import type { Change, Conflict, Coverage, Deploy, Episode, Gap } from "@driftlin
 import type { HistoryFlags } from "../flags.ts";
 import { type ViewOptions, viewOf } from "../report/view.ts";
 import { isDataFormat } from "../terminal/data.ts";
-import { type Line, toned } from "../terminal/line.ts";
-import { tell } from "../terminal/output.ts";
+import type { Line } from "../terminal/line.ts";
+import { warn } from "../terminal/output.ts";
 import { someOf } from "../terminal/words.ts";
 import { ApiClient, type Query } from "./api-client.ts";
 import { download } from "./download.ts";
 import { findClusters, warnIfAbsent } from "./find.ts";
-import { changeLines, episodeLines, gapLines } from "./history-lines.ts";
+import { changeLines, conflictLines, coverageLines, deployLines, episodeLines, gapLines } from "./history-lines.ts";
 import { exactKind } from "./kind-names.ts";
 import { presentList } from "./present.ts";
-import { conflictLines, coverageLines, deployLines } from "./review-lines.ts";
 
 const TABLE_ROWS = 50;
 
@@ -50,11 +49,7 @@ export async function runHistory(application: string | undefined, flags: History
   else if (changes || filters.people) await list<Change>("/changes", "No changes found.", changeLines);
   else await list<Episode>("/drifts", "No drift found.", episodeLines);
   // Silence must not pass for "nothing happened" where nobody was looking.
-  if (unwatched.length > 0)
-    tell([
-      toned("yellow", "warning: "),
-      `not all of this period was watched on ${someOf(unwatched)}; see history --coverage`,
-    ]);
+  if (unwatched.length > 0) warn(`not all of this period was watched on ${someOf(unwatched)}; see history --coverage`);
 }
 
 async function unwatchedClusters(api: ApiClient, period: Query): Promise<string[]> {

@@ -13,9 +13,11 @@ export async function runImages(search: string | undefined, flags: ImagesFlags):
   if (output === "csv") return download(api, "/images", { ...query, format: output });
   const page = await api.list<ImageUse>("/images", query);
   return presentList(page, output, "No such image found.", (uses) =>
-    table(
-      ["IMAGE", "CLUSTER", "APPLICATION", "RESOURCE"],
-      uses.map((use) => [use.image, use.cluster, use.application ?? dim("(none)"), describeResource(use.resource)]),
-    ),
+    table(uses, (use) => ({
+      IMAGE: use.image,
+      CLUSTER: use.cluster,
+      APPLICATION: use.application ?? dim("(none)"),
+      RESOURCE: describeResource(use.resource),
+    })),
   );
 }

@@ -6,8 +6,7 @@ import { describeResource, type Report, type ResourceRef, resourceKey, resourceP
 import type { ShowFlags } from "../flags.ts";
 import { applicationLines } from "../report/application-lines.ts";
 import { withSuggestedRules } from "../report/suggested-rules.ts";
-import type { ViewOptions } from "../report/view.ts";
-import { viewOf } from "../report/view.ts";
+import { type ViewOptions, viewOf } from "../report/view.ts";
 import { bold, dim, indent, type Line } from "../terminal/line.ts";
 import { printVerbatim } from "../terminal/output.ts";
 import { formatMoment, formatTime } from "../terminal/words.ts";
@@ -50,14 +49,10 @@ export async function runShow(application: string, object: string | undefined, f
     return present(diff, output, () => diffLines(diff, view));
   }
   const state = await api.get<ResourceState>(path, { at });
+  const yaml = state.object === null ? [] : toYaml(state.object).trimEnd().split("\n");
   return present(state, output, () => [
     [dim(`# ${describeResource(resource)} on ${cluster}, ${describeVersion(state, view)}`)],
-    ...(state.object === null
-      ? []
-      : toYaml(state.object)
-          .trimEnd()
-          .split("\n")
-          .map((row) => [row])),
+    ...yaml.map((row) => [row]),
   ]);
 }
 

@@ -1,8 +1,7 @@
 import type { ApplicationSummary, ClusterSummary, DriftGroup, Fleet, UnmanagedObject } from "@driftline/api";
 import type { StatusFlags } from "../flags.ts";
 import { describeCounts } from "../report/application-lines.ts";
-import { countSync } from "../report/outcome.ts";
-import { syncSpans } from "../report/text-report.ts";
+import { syncSummary } from "../report/text-report.ts";
 import { statusSpan, type ViewOptions, viewOf, worstFirst } from "../report/view.ts";
 import { bold, dim, type Line, paragraphs } from "../terminal/line.ts";
 import { table } from "../terminal/table.ts";
@@ -33,30 +32,17 @@ export async function runStatus(search: string | undefined, flags: StatusFlags):
     const page = { items: pages.flatMap(({ items }) => items), next: null };
     return presentList(page, output, "No unmanaged objects.", (objects) => unmanagedLines(objects, view));
   }
-  const { items: applications } = await api.list<ApplicationSummary>("/applications", {
-    ...filters,
-    sync,
-    at,
-    q: search,
-  });
+  const query = { ...filters, sync, at, q: search };
+  const { items: applications } = await api.list<ApplicationSummary>("/applications", query);
   const then =
     at === undefined
       ? clusters
       : (await api.get<Fleet>("/fleet", { at })).clusters.filter(({ name }) => name === (cluster ?? name));
   // Ages count up to the time that is shown.
   const asOf = at === undefined ? view : { ...view, now: Date.parse(at) };
+  const total = [bold(counted(applications.length, "application")), ...syncSummary(applications)];
   return present({ applications, clusters: then }, output, () =>
-    paragraphs([
-      clusterLines(then, asOf),
-      applicationRows(applications, asOf),
-      [
-        [
-          bold(counted(applications.length, "application")),
-          applications.length > 0 ? ": " : "",
-          ...syncSpans(countSync(applications)),
-        ],
-      ],
-    ]),
+    paragraphs([clusterLines(then, asOf), applicationRows(applications, asOf), [total]]),
   );
 }
 
@@ -65,65 +51,51 @@ function note(text: string, view: ViewOptions): string {
 }
 
 function clusterLines(clusters: readonly ClusterSummary[], view: ViewOptions): Line[] {
-  if (clusters.length === 0) return [];
-  return table(
-    ["CLUSTER", "STATE", "FOR", "VERSION", "SYNCED", "OUT OF SYNC", "UNKNOWN", "NOTE"],
-    clusters.map(({ name, state, since, version, applications, reason, problems }) => [
-      name,
-      statusSpan(state),
-      formatAge(since, view.now),
-      version ?? "-",
-      ...[applications.Synced, applications.OutOfSync, applications.Unknown].map(String),
-      dim(note(reason ?? problems.join(" "), view)),
-    ]),
-  );
+  return table(clusters, ({ name, state, since, version, applications, reason, problems }) => ({
+    CLUSTER: name,
+    STATE: statusSpan(state),
+    FOR: formatAge(since, view.now),
+    VERSION: version ?? "-",
+    SYNCED: String(applications.Synced),
+    "OUT OF SYNC": String(applications.OutOfSync),
+    UNKNOWN: String(applications.Unknown),
+    NOTE: dim(note(reason ?? problems.join(" "), view)),
+  }));
 }
 
 function applicationRows(applications: readonly ApplicationSummary[], view: ViewOptions): Line[] {
-  if (applications.length === 0) return [];
-  return table(
-    ["APPLICATION", "CLUSTER", "SYNC", "FOR", "REVISION", ...(view.wide ? ["NAMESPACE", "SOURCE"] : []), "RESOURCES"],
-    worstFirst(applications, ({ sync }) => sync).map((application) => {
-      const { name, cluster, sync, syncSince, revision, namespace, source, counts, problems } = application;
-      return [
-        name,
-        cluster,
-        statusSpan(sync),
-        formatAge(syncSince, view.now),
-        revision === null ? "-" : shortRevision(revision),
-        ...(view.wide ? [namespace, source] : []),
-        sync === "Unknown" && problems.length > 0 ? dim(note(problems.join(" "), view)) : describeCounts(counts),
-      ];
-    }),
-  );
+  const sorted = worstFirst(applications, ({ sync }) => sync);
+  return table(sorted, ({ name, cluster, sync, syncSince, revision, namespace, source, counts, problems }) => ({
+    APPLICATION: name,
+    CLUSTER: cluster,
+    SYNC: statusSpan(sync),
+    FOR: formatAge(syncSince, view.now),
+    REVISION: revision === null ? "-" : shortRevision(revision),
+    ...(view.wide && { NAMESPACE: namespace, SOURCE: source }),
+    RESOURCES: sync === "Unknown" && problems.length > 0 ? dim(note(problems.join(" "), view)) : describeCounts(counts),
+  }));
 }
 
 function groupLines(groups: readonly DriftGroup[], view: ViewOptions): Line[] {
-  return table(
-    ["COUNT", "STATUS", "SEVERITY", "KIND", "FIELD", "MANAGER", "OLDEST", "CLUSTERS"],
-    groups.map(({ count, status, severity, kind, path, manager, since, clusters }) => [
-      String(count),
-      statusSpan(status),
-      severity ?? "-",
-      kind,
-      path ?? "-",
-      manager ?? "-",
-      formatAge(since, view.now),
-      note(clusters.join(", "), view),
-    ]),
-  );
+  return table(groups, ({ count, status, severity, kind, path, manager, since, clusters }) => ({
+    COUNT: String(count),
+    STATUS: statusSpan(status),
+    SEVERITY: severity ?? "-",
+    KIND: kind,
+    FIELD: path ?? "-",
+    MANAGER: manager ?? "-",
+    OLDEST: formatAge(since, view.now),
+    CLUSTERS: note(clusters.join(", "), view),
+  }));
 }
 
 function unmanagedLines(objects: readonly UnmanagedObject[], view: ViewOptions): Line[] {
-  return table(
-    ["CLUSTER", "KIND", "NAMESPACE", "NAME", "MANAGER", "WRITTEN"],
-    objects.map(({ cluster, kind, namespace, name, manager, time }) => [
-      cluster,
-      kind,
-      namespace || "-",
-      name,
-      manager,
-      time === undefined ? "-" : `${formatAge(time, view.now)} ago`,
-    ]),
-  );
+  return table(objects, ({ cluster, kind, namespace, name, manager, time }) => ({
+    CLUSTER: cluster,
+    KIND: kind,
+    NAMESPACE: namespace || "-",
+    NAME: name,
+    MANAGER: manager,
+    WRITTEN: time === undefined ? "-" : `${formatAge(time, view.now)} ago`,
+  }));
 }

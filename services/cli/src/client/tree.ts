@@ -4,7 +4,7 @@ import type { TreeFlags } from "../flags.ts";
 import { describeKinds } from "../report/application-lines.ts";
 import { SYNC_MARKS, statusSpan, worstFirst } from "../report/view.ts";
 import { bold, dim, type Line, type Span } from "../terminal/line.ts";
-import { table } from "../terminal/table.ts";
+import { aligned } from "../terminal/table.ts";
 import { ApiClient, applicationPath } from "./api-client.ts";
 import { findCluster } from "./find.ts";
 import { present } from "./present.ts";
@@ -21,7 +21,7 @@ export async function runTree(application: string, { server, cluster, at, output
 export function treeLines({ application, cluster, sync, roots }: Tree, wide: boolean): Line[] {
   return [
     [statusSpan(sync, `${SYNC_MARKS[sync]} `), bold(application), "  ", statusSpan(sync), dim(`  on ${cluster}`)],
-    ...table([], branchRows(roots, "", wide)),
+    ...aligned(branchRows(roots, "", wide)),
   ];
 }
 

@@ -34,7 +34,8 @@ async function* follow(api: ApiClient, query: Query, after: string): AsyncIterab
   while (true) {
     let cause = "the server closed it";
     try {
-      const response = await api.open("/events", query, { accept: "text/event-stream", "last-event-id": lastId });
+      const headers = { accept: "text/event-stream", "last-event-id": lastId };
+      const response = await api.open("/events", query, { headers });
       tell([dim(notice)]);
       pauseMs = FIRST_PAUSE_MS;
       const arrived: string[] = [];

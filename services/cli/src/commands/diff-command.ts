@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { DIFF_FORMATS, type DiffFlags, FAIL_ON } from "../flags.ts";
-import { namespaceName, outputOption, repeated, withExamples, withKubeOptions } from "./options.ts";
+import { DIFF_FORMATS, FAIL_ON } from "../flags.ts";
+import { flag, lazy, namespaceName, outputOption, repeated, withExamples, withKubeOptions } from "./options.ts";
 
 export function addDiffCommand(program: Command): void {
   const diff = program
@@ -22,12 +22,9 @@ export function addDiffCommand(program: Command): void {
       namespaceName,
     )
     .addOption(
-      new Option("--revision <rev>", "what merging this branch, tag or commit would change").conflicts([
-        "filename",
-        "checkout",
-      ]),
+      flag("--revision <rev>", "what merging this branch, tag or commit would change", ["filename", "checkout"]),
     )
-    .addOption(new Option("--checkout <folder>", "what deploying this working copy would change").conflicts("filename"))
+    .addOption(flag("--checkout <folder>", "what deploying this working copy would change", ["filename"]))
     .option("--repository <url>", "with --revision or --checkout: the repository that it belongs to")
     .option("--cluster <glob>", "only these clusters (repeatable)", repeated)
     .option("--explain", "also show the differences that do not count, and why")
@@ -39,19 +36,14 @@ export function addDiffCommand(program: Command): void {
       ).choices(FAIL_ON),
     )
     .addOption(outputOption(DIFF_FORMATS));
-  withKubeOptions(diff).action(async (names: string[], flags: DiffFlags) => {
-    await (await import("../diff/run-diff.ts")).runDiff(names, flags);
+  withKubeOptions(diff).action(lazy(() => import("../diff/run-diff.ts"), "runDiff"));
+  diff.addHelpText("after", "\nExit code: 0 in sync, 1 drifted, 2 an error or anything Unknown (even beside drift).");
+  withExamples(diff, {
+    "Every application in the current context, or in ./driftline.yaml": "$0 diff",
+    "One application, with what was dismissed and why": "$0 diff shop --explain",
+    "A chart as it renders now": "helm template shop ./chart | $0 diff -f - -n shop",
+    "A script that takes back what was changed by hand": "$0 diff shop -o undo > undo.sh",
+    "Would this pull request overwrite a hotfix?": "$0 diff --checkout . --fail-on overwrite -o markdown",
+    Offline: "$0 diff -f ./shop -n shop --live dump.yaml",
   });
-  withExamples(
-    diff,
-    {
-      "Every application in the current context, or in ./driftline.yaml": "$0 diff",
-      "One application, with what was dismissed and why": "$0 diff shop --explain",
-      "A chart as it renders now": "helm template shop ./chart | $0 diff -f - -n shop",
-      "A script that takes back what was changed by hand": "$0 diff shop -o undo > undo.sh",
-      "Would this pull request overwrite a hotfix?": "$0 diff --checkout . --fail-on overwrite -o markdown",
-      Offline: "$0 diff -f ./shop -n shop --live dump.yaml",
-    },
-    "Exit code: 0 in sync, 1 drifted, 2 an error or anything Unknown (even beside drift).",
-  );
 }

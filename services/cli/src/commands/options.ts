@@ -1,7 +1,12 @@
-import { parseDuration } from "@driftline/config/duration";
+import { parseDuration, parseInstant } from "@driftline/config/time";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 export const DEFAULT_PORT = 8080;
+
+/** An option that does not go with those others. */
+export function flag(flags: string, description: string, conflicts: string[]): Option {
+  return new Option(flags, description).conflicts(conflicts);
+}
 
 export function outputOption(formats: readonly string[]): Option {
   return new Option("-o, --output <format>", "output format").choices(formats);
@@ -26,13 +31,21 @@ export function withKubeOptions(command: Command): Command {
     .option("--context <name>", "the kubeconfig's context to use");
 }
 
+/** An action that imports its code only when it runs. The function gets the arguments, and then the flags. */
+export function lazy<Name extends string>(
+  load: () => Promise<Record<Name, (...args: never[]) => Promise<void>>>,
+  name: Name,
+) {
+  return async (...args: unknown[]): Promise<void> => (await load())[name](...(args as never[]));
+}
+
 /** A help section of commands, each under a comment that says what it does. */
-export function withExamples(command: Command, examples: Readonly<Record<string, string>>, notes = ""): Command {
+export function withExamples(command: Command, examples: Readonly<Record<string, string>>): Command {
   return command.addHelpText("after", () => {
     let root = command;
     while (root.parent) root = root.parent;
     const rows = Object.entries(examples).map(([what, line]) => `  # ${what}\n  ${line.replace("$0", root.name())}`);
-    return `${notes && `\n${notes}\n`}\nExamples:\n${rows.join("\n\n")}`;
+    return `\nExamples:\n${rows.join("\n\n")}`;
   });
 }
 
@@ -52,18 +65,12 @@ export function wholeNumber(least: number, most: number): (value: string) => num
   };
 }
 
-const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:\d\d)?)?$/i;
-
 /** An RFC 3339 time from `2h` (that long ago), a date or a time. With no zone it is UTC, as all printed times are. */
 export function parseMoment(value: string, now: number): string {
   const ago = parseDuration(value);
   if (ago !== undefined) return new Date(Math.max(now - ago, 0)).toISOString();
-  const [, date, time = "00:00", zone = "Z"] = DATE_AND_TIME.exec(value) ?? [];
-  const instant = new Date(`${date}T${time}${zone}`);
-  // `Date` reads February 30 as a day in March.
-  if (date && !Number.isNaN(instant.getTime()) && new Date(date).toISOString().startsWith(date)) {
-    return instant.toISOString();
-  }
+  const instant = parseInstant(value, "start");
+  if (instant !== undefined) return instant;
   throw new InvalidArgumentError(
     "Give a length of time (90m, 2h, 7d), a date (2026-03-01) or a time (2026-03-01T03:00Z).",
   );
@@ -95,7 +102,7 @@ export function duration(value: string): number {
 
 /** A date lasts to its end, as in "until Friday". */
 export function laterMoment(value: string): string {
-  if (!DATE_AND_TIME.test(value))
-    throw new InvalidArgumentError("Give a date (2026-03-06) or a time (2026-03-06T18:00Z).");
-  return moment(value.includes(":") ? value : `${value}T23:59:59.999`);
+  const instant = parseInstant(value, "end");
+  if (instant !== undefined) return instant;
+  throw new InvalidArgumentError("Give a date (2026-03-06) or a time (2026-03-06T18:00Z).");
 }

@@ -1,9 +1,10 @@
-import { type Command, Option } from "commander";
-import type { AcceptFlags, AckFlags, ArgoRulesFlags } from "../flags.ts";
+import type { Command } from "commander";
 import {
   deadline,
   duration,
+  flag,
   laterMoment,
+  lazy,
   outputOption,
   repeated,
   serverOption,
@@ -32,11 +33,7 @@ function addAccept(command: Command): void {
     .option("-n, --namespace <name>", "the object's namespace, where two have the same name")
     .option("--cluster <glob>", "only on these clusters (repeatable)", repeated)
     .option("--dry-run", "print the rules, and leave the file as it is");
-  withKubeOptions(command).action(
-    async (application: string, object: string | undefined, path: string | undefined, flags: AcceptFlags) => {
-      await (await import("../accept/run-accept.ts")).runAccept({ application, object, path }, flags);
-    },
-  );
+  withKubeOptions(command).action(lazy(() => import("../accept/run-accept.ts"), "runAccept"));
   withExamples(command, {
     "One difference, for a week": "$0 accept shop deployment/web spec.replicas --reason 'load test' --until 7d",
     "See the rules for all that was changed by hand": "$0 accept shop --dry-run",
@@ -53,17 +50,15 @@ function addArgoRules(command: Command): void {
     .argument("[application...]", "names or globs (default: all)")
     .option("--cluster <glob>", "only applications that deploy to these clusters (repeatable)", repeated)
     .addOption(outputOption(["json", "yaml"]));
-  withKubeOptions(command).action(async (names: string[], flags: ArgoRulesFlags) => {
-    await (await import("../argocd/run-argocd-rules.ts")).runArgoRules(names, flags);
-  });
-  withExamples(
-    command,
-    {
-      "The reasons, with a kubectl command for each Application": "$0 argocd-rules",
-      "The rules alone, for an Application that is kept in Git": "$0 argocd-rules shop -o yaml",
-    },
-    "Exit code: 0, or 2 if a cluster or an application that is OutOfSync could not be read.",
+  withKubeOptions(command).action(lazy(() => import("../argocd/run-argocd-rules.ts"), "runArgoRules"));
+  command.addHelpText(
+    "after",
+    "\nExit code: 0, or 2 if a cluster or an application that is OutOfSync could not be read.",
   );
+  withExamples(command, {
+    "The reasons, with a kubectl command for each Application": "$0 argocd-rules",
+    "The rules alone, for an Application that is kept in Git": "$0 argocd-rules shop -o yaml",
+  });
 }
 
 function addAck(command: Command): void {
@@ -76,21 +71,17 @@ function addAck(command: Command): void {
     )
     .argument("[application]")
     .argument("[kind/name]", "one of its objects, such as deployment/web (default: all that have drifted)")
-    .addOption(new Option("--for <duration>", "for how long, such as 4h or 7d").argParser(duration).conflicts("until"))
+    .addOption(flag("--for <duration>", "for how long, such as 4h or 7d", ["until"]).argParser(duration))
     .option("--until <time>", "until this date or time, in UTC by default", laterMoment)
     .option("--reason <text>", "why it may stay")
-    .addOption(new Option("--withdraw", "take the acknowledgement back").conflicts([...making, "list"]))
-    .addOption(new Option("--list", "list those in force").conflicts(making))
-    .addOption(
-      new Option("--all", "list those that have ended too").implies({ list: true }).conflicts([...making, "withdraw"]),
-    )
+    .addOption(flag("--withdraw", "take the acknowledgement back", [...making, "list"]))
+    .addOption(flag("--list", "list those in force", making))
+    .addOption(flag("--all", "list those that have ended too", [...making, "withdraw"]).implies({ list: true }))
     .option("--cluster <name>", "the application's cluster, where it is on several")
     .option("-n, --namespace <name>", "only objects in this namespace")
     .addOption(serverOption())
     .addOption(outputOption(["json", "yaml"]))
-    .action(async (application: string | undefined, object: string | undefined, flags: AckFlags) => {
-      await (await import("../client/ack.ts")).runAck(application, object, flags);
-    });
+    .action(lazy(() => import("../client/ack.ts"), "runAck"));
   withExamples(command, {
     "Known, for a week": "$0 ack shop deployment/web --for 7d --reason 'scaled up for the sale'",
     "What is acknowledged": "$0 ack --list",

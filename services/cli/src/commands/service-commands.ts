@@ -1,14 +1,17 @@
 import { type Command, Option } from "commander";
-import {
-  type CollectorFlags,
-  type ListenFlags,
-  LOG_LEVELS,
-  type QueryFlags,
-  type TokenFlags,
-  type UpFlags,
-} from "../flags.ts";
+import { LOG_LEVELS } from "../flags.ts";
 import { configFileOf, kubeconfigOf } from "../settings.ts";
-import { configOption, DEFAULT_PORT, repeated, wholeNumber, withExamples, withKubeOptions } from "./options.ts";
+import type { UpOptions } from "../up/up-plan.ts";
+import {
+  configOption,
+  DEFAULT_PORT,
+  lazy,
+  outputOption,
+  repeated,
+  wholeNumber,
+  withExamples,
+  withKubeOptions,
+} from "./options.ts";
 
 const NATS_HELP = `  NATS_URL                      nats://[user:password@]host:4222 or tls://…; commas between several
   NATS_CREDS                    a .creds file
@@ -77,15 +80,12 @@ export function addUpCommand(program: Command): void {
   withHooks(
     withListening(withKubeOptions(up), DEFAULT_PORT, "the page and the API").addOption(unauthenticatedOption()),
   );
-  up.action(async (flags: UpFlags) => {
+  up.action(async (flags: UpOptions) => {
     const { runUp } = await import("../up/run-up.ts");
     await runUp({ ...flags, config: flags.demo ? flags.config : configFileOf(flags), kubeconfig: kubeconfigOf(flags) });
   });
-  withExamples(
-    up,
-    { "The current context": "$0 up", "A look around, with no cluster": "$0 up --demo" },
-    "It starts its own NATS and Postgres, unless NATS_URL and DATABASE_URL name yours.",
-  );
+  up.addHelpText("after", "\nIt starts its own NATS and Postgres, unless NATS_URL and DATABASE_URL name yours.");
+  withExamples(up, { "The current context": "$0 up", "A look around, with no cluster": "$0 up --demo" });
 }
 
 export function addServiceCommands(program: Command): void {
@@ -99,17 +99,15 @@ export function addServiceCommands(program: Command): void {
     )
     .option("--cache-dir <folder>", "where Git repositories and charts are kept (default: a temporary folder)");
   withHooks(withListening(withKubeOptions(collector), DEFAULT_PORT + 1, "health, metrics and hooks"));
-  withEnvironment(collector, NATS_HELP, COLLECTOR_HELP).action(async (flags: CollectorFlags) => {
-    await (await import("../serve/run-collector.ts")).runCollector(flags);
-  });
+  withEnvironment(collector, NATS_HELP, COLLECTOR_HELP).action(
+    lazy(() => import("../serve/run-collector.ts"), "runCollector"),
+  );
 
   const reconciler = program.command("reconciler").description("judge what collectors publish");
   // Its rules come by way of the collectors. It takes the flag so that one command line serves all three services.
   reconciler.addOption(configOption().hideHelp());
   withListening(reconciler, DEFAULT_PORT + 2, "health and metrics");
-  withEnvironment(reconciler, NATS_HELP).action(async (flags: ListenFlags) => {
-    await (await import("../serve/run-reconciler.ts")).runReconciler(flags);
-  });
+  withEnvironment(reconciler, NATS_HELP).action(lazy(() => import("../serve/run-reconciler.ts"), "runReconciler"));
 
   const query = program
     .command("query")
@@ -117,14 +115,12 @@ export function addServiceCommands(program: Command): void {
     .addOption(configOption())
     .option("--migrate", "bring the schema up to date, rather than wait for `migrate`");
   withListening(query, DEFAULT_PORT, "the page and the API").addOption(unauthenticatedOption());
-  withEnvironment(query, NATS_HELP, DATABASE_HELP).action(async (flags: QueryFlags) => {
-    await (await import("../serve/run-query.ts")).runQuery(flags);
-  });
+  withEnvironment(query, NATS_HELP, DATABASE_HELP).action(lazy(() => import("../serve/run-query.ts"), "runQuery"));
 
   const migrate = program.command("migrate").description("bring the database's schema up to date");
-  withEnvironment(migrate.addOption(configOption().hideHelp()), DATABASE_HELP).action(async () => {
-    await (await import("../serve/run-database.ts")).runMigrate();
-  });
+  withEnvironment(migrate.addOption(configOption().hideHelp()), DATABASE_HELP).action(
+    lazy(() => import("../serve/run-database.ts"), "runMigrate"),
+  );
 
   addAdminCommands(
     program.command("admin").description("rebuild history's projections, make credentials, and try a webhook"),
@@ -133,9 +129,9 @@ export function addServiceCommands(program: Command): void {
 
 function addAdminCommands(admin: Command): void {
   const rebuild = admin.command("rebuild").description("remake every projection from the record");
-  withEnvironment(rebuild.addOption(configOption().hideHelp()), DATABASE_HELP).action(async () => {
-    await (await import("../serve/run-database.ts")).runRebuild();
-  });
+  withEnvironment(rebuild.addOption(configOption().hideHelp()), DATABASE_HELP).action(
+    lazy(() => import("../serve/run-database.ts"), "runRebuild"),
+  );
 
   const token = admin
     .command("token")
@@ -144,10 +140,8 @@ function addAdminCommands(admin: Command): void {
     .option("--cluster <glob>", "limit it to these clusters (repeatable)", repeated)
     .option("--application <glob>", "limit it to these applications (repeatable)", repeated)
     .option("--acknowledge", "let it acknowledge drift too")
-    .addOption(new Option("-o, --output <format>", "output format").choices(["json"]))
-    .action(async (name: string, flags: TokenFlags) => {
-      await (await import("../serve/make-token.ts")).runToken(name, flags);
-    });
+    .addOption(outputOption(["json"]))
+    .action(lazy(() => import("../serve/make-token.ts"), "runToken"));
   withExamples(token, {
     "For one team's applications in production": "$0 admin token shop-team --cluster 'prod-*' --application shop",
   });
@@ -157,15 +151,11 @@ function addAdminCommands(admin: Command): void {
     .description("send a webhook a sample, and print its answer")
     .argument("<name>")
     .addOption(configOption())
-    .action(async (name: string, flags: { readonly config?: string }) => {
-      await (await import("../serve/test-webhook.ts")).runTestWebhook(name, flags);
-    });
+    .action(lazy(() => import("../serve/test-webhook.ts"), "runTestWebhook"));
 
   admin
     .command("nats-permissions")
     .description("print the NATS permissions of an agent that may speak for one cluster alone")
     .argument("<cluster>")
-    .action(async (cluster: string) => {
-      await (await import("../serve/nats-permissions.ts")).runNatsPermissions(cluster);
-    });
+    .action(lazy(() => import("../serve/nats-permissions.ts"), "runNatsPermissions"));
 }

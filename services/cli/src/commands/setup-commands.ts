@@ -1,26 +1,21 @@
 import { Argument, type Command, Option } from "commander";
-import { type DoctorFlags, SHELLS, type Shell } from "../flags.ts";
-import { configFileOf } from "../settings.ts";
+import { SHELLS, type Shell } from "../flags.ts";
 import { print } from "../terminal/output.ts";
-import { configOption, outputOption, withExamples, withKubeOptions } from "./options.ts";
+import { configOption, lazy, outputOption, withExamples, withKubeOptions } from "./options.ts";
 
 export function addSetupCommands(program: Command): void {
   withKubeOptions(program.command("doctor").description("check the configuration, rights, programs and connections"))
     .addOption(new Option("-s, --server <url>", "also check this running Driftline").env("DRIFTLINE_SERVER"))
     .addOption(outputOption(["json", "yaml"]))
     .addHelpText("after", "\nIt only reads. Exit code: 0 if nothing failed, else 2.")
-    .action(async (flags: DoctorFlags) => {
-      await (await import("../doctor/run-doctor.ts")).runDoctor(flags);
-    });
+    .action(lazy(() => import("../doctor/run-doctor.ts"), "runDoctor"));
 
   const config = program.command("config").description("check driftline.yaml, or print its JSON Schema");
   config
     .command("check")
     .description("check the file, and connect to nothing")
     .addOption(configOption())
-    .action(async (flags: { readonly config?: string }) => {
-      await (await import("../doctor/check-config.ts")).runConfigCheck(configFileOf(flags));
-    });
+    .action(lazy(() => import("../doctor/check-config.ts"), "runConfigCheck"));
   config
     .command("schema")
     .description("print the JSON Schema, for editors")

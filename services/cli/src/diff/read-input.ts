@@ -3,8 +3,8 @@ import { basename, dirname, extname, resolve } from "node:path";
 import { decodeText, MAX_MANIFEST_BYTES, parseManifests, parseYamlDocuments } from "@driftline/manifest";
 import type { KubeObject } from "@driftline/model";
 import { readManifestPath } from "@driftline/sources";
-import { dim, toned } from "../terminal/line.ts";
-import { tell } from "../terminal/output.ts";
+import { dim } from "../terminal/line.ts";
+import { tell, warn } from "../terminal/output.ts";
 
 export const STDIN = "-";
 
@@ -37,10 +37,6 @@ export async function readDumps(paths: readonly string[]): Promise<KubeObject[]>
     parts.push(objects);
   }
   return parts.flat();
-}
-
-function warn(warning: string): void {
-  tell([toned("yellow", "warning: "), warning]);
 }
 
 async function readText(path: string): Promise<string> {

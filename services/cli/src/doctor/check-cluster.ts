@@ -23,6 +23,9 @@ import { type Check, failed, ok, warning } from "./check.ts";
 const PROBES_AT_ONCE = 12;
 const PROBE_TIMEOUT_MS = 15_000;
 
+const ACCESS_LEVELS = ["all", "namespaces", "list", "none", "error"] as const;
+type AccessLevel = (typeof ACCESS_LEVELS)[number];
+
 /** Rights are found by using them, since asking the server (a SelfSubjectAccessReview) takes a POST. */
 export async function checkCluster(
   config: Config,
@@ -67,17 +70,14 @@ function isWatched({ verbs }: DiscoveredKind): boolean {
   return verbs.includes("list") && verbs.includes("watch");
 }
 
-function checkSchemas(subject: string, client: KubeClient): Promise<Check[]> {
-  return fetchSchemaIndex(client).then(
-    () => [],
-    (error: unknown) => [
-      warning(
-        subject,
-        `its OpenAPI schemas cannot be read: ${messageOf(error)}`,
-        "Allow get on the nonResourceURLs /openapi/*.",
-      ),
-    ],
-  );
+async function checkSchemas(subject: string, client: KubeClient): Promise<Check[]> {
+  try {
+    await fetchSchemaIndex(client);
+    return [];
+  } catch (error) {
+    const detail = `its OpenAPI schemas cannot be read: ${messageOf(error)}`;
+    return [warning(subject, detail, "Allow get on the nonResourceURLs /openapi/*.")];
+  }
 }
 
 async function checkRights(
@@ -92,62 +92,33 @@ async function checkRights(
   );
   const having = (right: AccessLevel): string[] =>
     results.filter((result) => result.right === right).map(({ kind }) => kind.kind);
-  const [whole, local, listOnly, none, broken] = [
-    having("all"),
-    having("namespaces"),
-    having("list"),
-    having("none"),
-    having("error"),
-  ];
   const grant =
     "Bind the account to a ClusterRole with get, list and watch on them, or leave them out with rules.exclusions.";
-  if (none.length === kinds.length) {
-    return [
-      failed(
-        subject,
-        "this account may list nothing",
-        `${grant} If it has rights in some namespaces, name them in clusters[].namespaces.`,
-      ),
-    ];
+  if (having("none").length === kinds.length) {
+    const fix = `${grant} If it has rights in some namespaces, name them in clusters[].namespaces.`;
+    return [failed(subject, "this account may list nothing", fix)];
   }
-  const unless = (names: readonly string[], check: Check): Check[] => (names.length === 0 ? [] : [check]);
-  return [
-    ...unless(
-      whole,
-      ok(subject, `may list and watch ${whole.length} of ${counted(kinds.length, "kind")} in every namespace`),
-    ),
-    ...unless(
-      local,
-      ok(subject, `may list and watch ${counted(local.length, "kind")} in some or all of ${someOf(namespaces)}`),
-    ),
-    ...unless(
-      listOnly,
-      warning(
-        subject,
-        `may list but not watch ${someOf(listOnly)}`,
-        `\`diff\` works, but \`up\` cannot follow them. ${grant}`,
-      ),
-    ),
-    ...unless(
-      none,
-      warning(
-        subject,
-        `may not list ${someOf(none)}`,
-        `Desired objects of these kinds are Unknown${none.includes("Secret") ? ", and Helm releases are not found" : ""}. ${grant}`,
-      ),
-    ),
-    ...unless(
-      broken,
-      warning(
-        subject,
-        `the server fails to list ${someOf(broken)}`,
-        "See why with kubectl get; a conversion webhook may be down.",
-      ),
-    ),
-  ];
+  const noHelm = having("none").includes("Secret") ? ", and Helm releases are not found" : "";
+  const findings: Record<AccessLevel, (names: readonly string[]) => [detail: string, fix?: string]> = {
+    all: ({ length }) => [`may list and watch ${length} of ${counted(kinds.length, "kind")} in every namespace`],
+    namespaces: ({ length }) => [
+      `may list and watch ${counted(length, "kind")} in some or all of ${someOf(namespaces)}`,
+    ],
+    list: (names) => [
+      `may list but not watch ${someOf(names)}`,
+      `\`diff\` works, but \`up\` cannot follow them. ${grant}`,
+    ],
+    none: (names) => [`may not list ${someOf(names)}`, `Desired objects of these kinds are Unknown${noHelm}. ${grant}`],
+    error: (names) => [
+      `the server fails to list ${someOf(names)}`,
+      "See why with kubectl get; a conversion webhook may be down.",
+    ],
+  };
+  return ACCESS_LEVELS.filter((level) => having(level).length > 0).map((level) => {
+    const [detail, fix] = findings[level](having(level));
+    return fix === undefined ? ok(subject, detail) : warning(subject, detail, fix);
+  });
 }
-
-type AccessLevel = "all" | "namespaces" | "list" | "none" | "error";
 
 async function rightTo(client: KubeClient, kind: DiscoveredKind, namespaces: readonly string[]): Promise<AccessLevel> {
   const collection = { ...kind, version: kind.versions[0] ?? "" };

@@ -2,15 +2,16 @@ import { existsSync } from "node:fs";
 import { loadConfig } from "@driftline/config";
 import type { Config } from "@driftline/model";
 import { hasLapsed, listRules } from "@driftline/rules";
-import { toned } from "../terminal/line.ts";
-import { printLines, tell } from "../terminal/output.ts";
+import { configFileOf } from "../settings.ts";
+import { printLines, warn } from "../terminal/output.ts";
 import { counted, someOf } from "../terminal/words.ts";
 import { type Check, failed, ok, warning } from "./check.ts";
 
-export async function runConfigCheck(file: string | undefined): Promise<void> {
+export async function runConfigCheck(flags: { readonly config?: string }): Promise<void> {
+  const file = configFileOf(flags);
   if (file === undefined) throw new Error("there is no ./driftline.yaml; name the file with --config");
   const config = await loadConfig(file);
-  for (const { detail } of lapsedRules(config, Date.now())) tell([toned("yellow", "warning: "), detail]);
+  for (const { detail } of lapsedRules(config, Date.now())) warn(detail);
   await printLines([[`${file} is valid: ${describeConfig(config)}`]]);
 }
 
@@ -25,22 +26,14 @@ export function checkConfig(config: Config, file: string | undefined, now: numbe
       if (typeof source !== "object") return [];
       return "env" in source ? (process.env[source.env] ? [] : source.env) : existsSync(source.file) ? [] : source.file;
     });
-  return [
-    ok("configuration", `${file ?? "no file"}: ${describeConfig(config)}`),
-    ...lapsedRules(config, now),
-    ...(absent.length > 0
-      ? [
-          failed(
-            "sources",
-            `not found: ${someOf([...new Set(absent)])}`,
-            "Correct source.path. A relative one starts at the configuration file.",
-          ),
-        ]
-      : []),
-    ...(secrets.length > 0
-      ? [warning("webhooks", `not set here: ${someOf(secrets)}`, "Provide them where `up` or `query` runs.")]
-      : []),
-  ];
+  const checks = [ok("configuration", `${file ?? "no file"}: ${describeConfig(config)}`), ...lapsedRules(config, now)];
+  if (absent.length > 0) {
+    const fix = "Correct source.path. A relative one starts at the configuration file.";
+    checks.push(failed("sources", `not found: ${someOf([...new Set(absent)])}`, fix));
+  }
+  if (secrets.length > 0)
+    checks.push(warning("webhooks", `not set here: ${someOf(secrets)}`, "Provide them where `up` or `query` runs."));
+  return checks;
 }
 
 function describeConfig({ clusters, applications, discover }: Config): string {

@@ -1,5 +1,5 @@
 import type { UnmanagedObject } from "@driftline/api";
-import type { ClusterVerdict, Report, SyncStatus } from "@driftline/model";
+import type { ClusterVerdict, Report } from "@driftline/model";
 import { counted, someOf } from "../terminal/words.ts";
 
 /** All that one pass found. It is what `diff -o json` prints. */
@@ -17,12 +17,6 @@ export interface Outcome {
 
 export function unreadClusters({ clusters }: Outcome): Outcome["clusters"] {
   return clusters.filter(({ state }) => state !== "Watching");
-}
-
-export function countSync(applications: readonly { readonly sync: SyncStatus }[]): Record<SyncStatus, number> {
-  const counts = { OutOfSync: 0, Unknown: 0, Synced: 0 };
-  for (const { sync } of applications) counts[sync]++;
-  return counts;
 }
 
 /** `3 applications on 2 clusters` */

@@ -1,11 +1,11 @@
-import type { SyncCounts, UnmanagedObject } from "@driftline/api";
+import type { UnmanagedObject } from "@driftline/api";
 import { describeResource, type Report, SYNC_STATUSES } from "@driftline/model";
 import { bold, dim, indent, type Line, paragraphs, prose, type Span } from "../terminal/line.ts";
-import { table } from "../terminal/table.ts";
+import { aligned } from "../terminal/table.ts";
 import { counted, formatAge } from "../terminal/words.ts";
 import { applicationLines, describeCounts, listedResources, warningsOf } from "./application-lines.ts";
 import { driftIn } from "./exit-code.ts";
-import { blindSpots, countSync, describeScope, type Outcome, unreadClusters } from "./outcome.ts";
+import { blindSpots, describeScope, type Outcome, unreadClusters } from "./outcome.ts";
 import { mostSevereFirst, SYNC_MARKS, statusSpan, type ViewOptions, worstFirst } from "./view.ts";
 
 const MOST_QUIET_APPLICATIONS = 20;
@@ -42,7 +42,7 @@ function quietLines(reports: readonly Report[], severalClusters: boolean): Line[
     ...(severalClusters ? [dim(`on ${cluster}`)] : []),
     dim(describeCounts(counts) || "no resources"),
   ]);
-  return table([], rows).map((row) => [mark, ...row]);
+  return aligned(rows).map((row) => [mark, ...row]);
 }
 
 function unmanagedLines(objects: readonly UnmanagedObject[], view: ViewOptions): Line[] {
@@ -54,14 +54,15 @@ function unmanagedLines(objects: readonly UnmanagedObject[], view: ViewOptions):
     dim(`by ${object.manager}${object.time === undefined ? "" : `, ${formatAge(object.time, view.now)} ago`}`),
   ]);
   const left = objects.length - shown.length;
-  return [...table([], rows), ...(left > 0 ? [[dim(`… ${left} more (-o wide)`)]] : [])];
+  return [...aligned(rows), ...(left > 0 ? [[dim(`… ${left} more (-o wide)`)]] : [])];
 }
 
-/** `1 OutOfSync, 2 Synced` */
-export function syncSpans(counts: SyncCounts): Span[] {
+/** What follows a count of applications, if there are any: `: 1 OutOfSync, 2 Synced` */
+export function syncSummary(applications: readonly Pick<Report, "sync">[]): Span[] {
   return worstFirst(SYNC_STATUSES, (sync) => sync)
-    .filter((sync) => counts[sync] > 0)
-    .flatMap((sync, at) => [at === 0 ? "" : ", ", statusSpan(sync, `${counts[sync]} ${sync}`)]);
+    .map((sync) => ({ sync, count: applications.filter((each) => each.sync === sync).length }))
+    .filter(({ count }) => count > 0)
+    .flatMap(({ sync, count }, at) => [at === 0 ? ": " : ", ", statusSpan(sync, `${count} ${sync}`)]);
 }
 
 export function summaryLines(outcome: Outcome): Line[] {
@@ -84,7 +85,7 @@ function fleetLine(outcome: Outcome): Line {
   const unread = unreadClusters(outcome).length;
   return [
     bold(describeScope(outcome)),
-    ...(outcome.applications.length > 0 ? [": ", ...syncSpans(countSync(outcome.applications))] : []),
+    ...syncSummary(outcome.applications),
     ...(unread > 0 ? ["; ", statusSpan("Unknown", `${counted(unread, "cluster")} could not be read`)] : []),
   ];
 }

@@ -7,11 +7,11 @@ import { secretSetting, setting } from "../settings.ts";
 import { checkAuthority, checkKeyPair } from "./tls-files.ts";
 
 const SHORTEST_KEY = 16;
+const DATABASE_EXAMPLE = "postgres://user:password@host:5432/database";
 const SIZE_UNITS: Readonly<Record<string, number>> = { "": 1, Ki: 2 ** 10, Mi: 2 ** 20, Gi: 2 ** 30, Ti: 2 ** 40 };
 
-export function required<Value>(value: Value | undefined, name: string, example: string): Value {
-  if (value === undefined) throw new Error(`${name} is not set; ${example}`);
-  return value;
+export function notSet(name: string, example: string): never {
+  throw new Error(`${name} is not set; ${example}`);
 }
 
 /** `undefined` if NATS_URL is not set. */
@@ -34,26 +34,19 @@ export function natsFromEnvironment(): NatsSettings | undefined {
 }
 
 export function requireNats(): NatsSettings {
-  return required(
-    natsFromEnvironment(),
-    "NATS_URL",
-    "it looks like nats://host:4222 (`driftline up` starts a NATS of its own)",
-  );
+  const example = "it looks like nats://host:4222 (`driftline up` starts a NATS of its own)";
+  return natsFromEnvironment() ?? notSet("NATS_URL", example);
 }
 
 /** `undefined` if it is not set. No message quotes it, as it may hold a password. */
 export function databaseUrlFromEnvironment(): string | undefined {
   const url = secretSetting("DATABASE_URL");
   if (url === undefined || /^postgres(ql)?:\/\//.test(url)) return url;
-  throw new Error("DATABASE_URL must look like postgres://user:password@host:5432/database");
+  throw new Error(`DATABASE_URL must look like ${DATABASE_EXAMPLE}`);
 }
 
 export function requireDatabaseUrl(): string {
-  return required(
-    databaseUrlFromEnvironment(),
-    "DATABASE_URL",
-    "it looks like postgres://user:password@host:5432/database",
-  );
+  return databaseUrlFromEnvironment() ?? notSet("DATABASE_URL", `it looks like ${DATABASE_EXAMPLE}`);
 }
 
 export function secretKeyFromEnvironment(): string | undefined {

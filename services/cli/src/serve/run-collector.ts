@@ -4,18 +4,15 @@ import { createLogger, createRegistry, runUntilSignal } from "@driftline/service
 import type { CollectorFlags } from "../flags.ts";
 import { configFileOf, kubeconfigOf } from "../settings.ts";
 import { VERSION } from "../version.ts";
-import { hookSettings, required, requireNats, secretKeyFromEnvironment } from "./environment.ts";
+import { hookSettings, notSet, requireNats, secretKeyFromEnvironment } from "./environment.ts";
 import { listening } from "./listening.ts";
 import { reloadConfig } from "./reload-config.ts";
 
 export async function runCollector(flags: CollectorFlags): Promise<void> {
   const { host, port, name, context, cacheDir } = flags;
   const nats = requireNats();
-  const secretKey = required(
-    secretKeyFromEnvironment(),
-    "DRIFTLINE_SECRET_KEY",
-    "make one for the whole fleet with `openssl rand -hex 32`, and give it to each collector",
-  );
+  const advice = "make one for the whole fleet with `openssl rand -hex 32`, and give it to each collector";
+  const secretKey = secretKeyFromEnvironment() ?? notSet("DRIFTLINE_SECRET_KEY", advice);
   const hooks = hookSettings(flags);
   const file = configFileOf(flags);
   const config = await loadConfig(file);

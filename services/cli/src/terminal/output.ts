@@ -1,5 +1,5 @@
 import { escapeCharacter, UNPRINTABLE } from "@driftline/model";
-import { type Line, renderLines } from "./line.ts";
+import { type Line, renderLines, toned } from "./line.ts";
 
 /** Thrown by `print` when the reader has gone, as `head` does once it has enough. */
 export class OutputClosed extends Error {}
@@ -27,6 +27,10 @@ export function printLines(lines: readonly Line[]): Promise<void> {
 /** For people, on stderr, so that stdout holds only the result. */
 export function tell(...lines: readonly Line[]): void {
   process.stderr.write(renderLines(lines, wantsColour(process.stderr)));
+}
+
+export function warn(text: string): void {
+  tell([toned("yellow", "warning: "), text]);
 }
 
 export function wantsColour(stream: NodeJS.WriteStream): boolean {

@@ -40,11 +40,11 @@ async function select(db: Database, selector: string) {
     .groupBy(["cluster", "labels"])
     .execute();
   const matching = new Set([...clusters.keys()].filter((cluster) => matchesSelector(selector, clusters.get(cluster))));
-  const exceptions = new Map<string, ReadonlySet<string>>();
+  const exceptions = new Map<string, Set<string>>();
   for (const { cluster, labels, names } of alike) {
     const matches = matchesSelector(selector, { ...clusters.get(cluster), ...JSON.parse(labels ?? "{}") });
-    if (matches !== matching.has(cluster))
-      exceptions.set(cluster, new Set([...(exceptions.get(cluster) ?? []), ...names]));
+    if (matches === matching.has(cluster)) continue;
+    for (const name of names) exceptions.set(cluster, (exceptions.get(cluster) ?? new Set<string>()).add(name));
   }
   return { matching, exceptions };
 }
