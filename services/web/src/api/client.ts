@@ -28,7 +28,6 @@ export type Input<Path extends ApiPath> = Sent<ReadOperations[Path]> & {
   readonly query?: Params;
 };
 export type Output<Path extends ApiPath> = Answer<ReadOperations[Path]>;
-export type DriftlineEvent = Output<"/events">;
 
 export interface RequestOptions {
   readonly signal?: AbortSignal;

@@ -1,3 +1,4 @@
+import type { Page } from "@driftline/api";
 import {
   type InfiniteData,
   QueryCache,
@@ -40,12 +41,7 @@ export function useApi<Path extends ApiPath>(
   });
 }
 
-interface Page {
-  readonly items: readonly unknown[];
-  readonly next: string | null;
-}
-
-type ListPath = { [Path in ApiPath]: Output<Path> extends Page ? Path : never }[ApiPath];
+type ListPath = { [Path in ApiPath]: Output<Path> extends Page<unknown> ? Path : never }[ApiPath];
 type Item<Path extends ListPath> = Output<Path>["items"][number];
 
 export type ListResult<T> = UseInfiniteQueryResult<readonly T[]>;

@@ -1,7 +1,7 @@
 import type { DeployerState, Report } from "@driftline/model";
 import type { ReactNode } from "react";
 import { labelsOf } from "../clusters/sight.ts";
-import { Fact } from "../ui/page.tsx";
+import { Facts } from "../ui/page.tsx";
 import { Revision } from "../ui/revision.tsx";
 import { Notice } from "../ui/states.tsx";
 import { Writer } from "../ui/writer.tsx";
@@ -10,38 +10,24 @@ const ORIGINS = { config: "driftline.yaml", argocd: "Argo CD", flux: "Flux", hel
 
 export function ApplicationFacts({ report }: { readonly report: Report }): ReactNode {
   const { source, revision, namespace, origin, deployer } = report;
-  const labels = labelsOf(report);
-  return (
-    <dl className="facts">
-      <Fact label="Source">{source}</Fact>
-      {revision && (
-        <Fact label="Revision">
-          <Revision revision={revision} />
-        </Fact>
-      )}
-      {/* Flux puts a branch and an algorithm before a commit's hash. */}
-      {deployer?.revision && deployer.revision !== revision && !deployer.revision.endsWith(`:${revision}`) && (
-        <Fact label="Deployed">
-          <Revision revision={deployer.revision} />
-        </Fact>
-      )}
-      <Fact label="Namespace">{namespace}</Fact>
-      {deployer ? (
-        <Fact label="Deployed by">{[ORIGINS[deployer.tool], ...describeDeployer(deployer)].join(", ")}</Fact>
-      ) : (
-        <Fact label="Found in">{ORIGINS[origin]}</Fact>
-      )}
-      {labels.length > 0 && <Fact label="Labels">{labels.join(", ")}</Fact>}
-    </dl>
-  );
+  // Flux puts a branch and an algorithm before a commit's hash.
+  const deployed =
+    deployer?.revision !== revision && !deployer?.revision?.endsWith(`:${revision}`) && deployer?.revision;
+  const facts = {
+    Source: source,
+    Revision: revision && <Revision revision={revision} />,
+    Deployed: deployed && <Revision revision={deployed} />,
+    Namespace: namespace,
+    "Deployed by": deployer && describeDeployer(deployer),
+    "Found in": !deployer && ORIGINS[origin],
+    Labels: labelsOf(report).join(", "),
+  };
+  return <Facts facts={facts} />;
 }
 
-function describeDeployer({ deploying, suspended, selfHeal }: DeployerState): string[] {
-  return [
-    ...(deploying ? ["deploying now"] : []),
-    ...(suspended ? ["suspended"] : []),
-    ...(selfHeal === null ? [] : [selfHeal ? "self-heal on" : "self-heal off"]),
-  ];
+function describeDeployer({ tool, deploying, suspended, selfHeal }: DeployerState): string {
+  const healing = selfHeal !== null && `self-heal ${selfHeal ? "on" : "off"}`;
+  return [ORIGINS[tool], deploying && "deploying now", suspended && "suspended", healing].filter(Boolean).join(", ");
 }
 
 /** What a reader must know before trusting the verdict. */

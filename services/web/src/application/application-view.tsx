@@ -5,7 +5,7 @@ import { useApi } from "../api/queries.ts";
 import { isOutOfSight } from "../clusters/sight.ts";
 import { SightNotice } from "../clusters/sight-notice.tsx";
 import { useClusters } from "../clusters/use-clusters.ts";
-import { HistoryPanel } from "../history/history-panel.tsx";
+import { HistoryPanel } from "../history/history-view.tsx";
 import { Link } from "../routing/link.tsx";
 import { APPLICATION_TABS, type ApplicationTab, hrefOf, type Route } from "../routing/routes.ts";
 import { DownloadButton } from "../ui/download-button.tsx";
@@ -81,13 +81,7 @@ export function ApplicationView({ route }: { readonly route: ApplicationRoute })
       {tab === "compare" && <CompareTab cluster={cluster} application={application} />}
       {showsReport && (
         <Loaded what="the application" query={query}>
-          {(data) =>
-            tab === "drift" ? (
-              <DriftTab report={data} at={at} inSight={!blind} />
-            ) : (
-              <ResourcesTab report={data} at={at} />
-            )
-          }
+          {(data) => (tab === "drift" ? <DriftTab report={data} inSight={!blind} /> : <ResourcesTab report={data} />)}
         </Loaded>
       )}
     </div>

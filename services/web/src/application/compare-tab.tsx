@@ -1,5 +1,5 @@
 import type { Counterpart } from "@driftline/api";
-import { resourceKey } from "@driftline/model";
+import { type FieldChange, resourceKey } from "@driftline/model";
 import type { ReactNode } from "react";
 import { useApi, useList } from "../api/queries.ts";
 import { seesEverything } from "../clusters/sight.ts";
@@ -8,10 +8,10 @@ import { useClusters } from "../clusters/use-clusters.ts";
 import { useParams } from "../routing/location.ts";
 import { FieldPath } from "../ui/field-path.tsx";
 import { TextFilter } from "../ui/filters.tsx";
-import { LoadMore, useCapped } from "../ui/more.tsx";
-import { Table } from "../ui/page.tsx";
+import { LoadMore } from "../ui/more.tsx";
 import { ResourceName } from "../ui/resource-name.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { EmptyCard, Loaded } from "../ui/states.tsx";
+import { type Column, Table } from "../ui/table.tsx";
 import { InlineValue } from "../yaml/value-change.tsx";
 
 interface ApplicationAddress {
@@ -43,11 +43,9 @@ export function CompareTab(here: ApplicationAddress): ReactNode {
       <Loaded what="the applications" query={search}>
         {() =>
           cluster === undefined ? (
-            <div className="card">
-              <Empty icon="search" title={`No other application is named ${application}`}>
-                <p>Name the one to compare with.</p>
-              </Empty>
-            </div>
+            <EmptyCard icon="search" title={`No other application is named ${application}`}>
+              <p>Name the one to compare with.</p>
+            </EmptyCard>
           ) : (
             <Comparison here={here} there={{ cluster, application }} />
           )
@@ -74,11 +72,9 @@ function Comparison({ here, there }: { here: ApplicationAddress; there: Applicat
           <>
             <SightNotice clusters={clusters} />
             {differing.length === 0 && (
-              <div className="card">
-                <Empty {...(isWhole ? { icon: "check", title: `It runs the same as ${titles[1]}` } : NONE_SO_FAR)}>
-                  <p>Namespaces, marks and allocated values are left out.</p>
-                </Empty>
-              </div>
+              <EmptyCard {...(isWhole ? { icon: "check", title: `It runs the same as ${titles[1]}` } : NONE_SO_FAR)}>
+                <p>Namespaces, marks and allocated values are left out.</p>
+              </EmptyCard>
             )}
             {differing.map((item) => (
               <ResourceCard key={resourceKey(item.resource)} item={item} titles={titles} />
@@ -93,7 +89,11 @@ function Comparison({ here, there }: { here: ApplicationAddress; there: Applicat
 
 function ResourceCard({ item, titles }: { item: Counterpart; titles: readonly [string, string] }): ReactNode {
   const { resource, presence, fields } = item;
-  const [shown, more] = useCapped(fields, 20, 100);
+  const columns: Column<FieldChange>[] = [
+    { title: "Field", cell: ({ path }) => <FieldPath path={path} short /> },
+    { title: titles[0], labelled: true, cell: ({ from, to }) => <InlineValue value={from} other={to} /> },
+    { title: titles[1], labelled: true, cell: ({ from, to }) => <InlineValue value={to} other={from} /> },
+  ];
   return (
     <article className="card">
       <header className="card-header">
@@ -103,23 +103,8 @@ function ResourceCard({ item, titles }: { item: Counterpart; titles: readonly [s
         {presence !== "both" && <span className="chip">Only in {titles[presence === "left" ? 0 : 1]}</span>}
       </header>
       {fields.length > 0 && (
-        <Table columns={["Field", ...titles]} className="comparison">
-          {shown.map(({ path, from, to }) => (
-            <tr key={path}>
-              <td>
-                <FieldPath path={path} short />
-              </td>
-              <td data-label={titles[0]}>
-                <InlineValue value={from} other={to} />
-              </td>
-              <td data-label={titles[1]}>
-                <InlineValue value={to} other={from} />
-              </td>
-            </tr>
-          ))}
-        </Table>
+        <Table rows={fields} keyOf={({ path }) => path} columns={columns} cap={[20, 100]} className="comparison" />
       )}
-      {more}
     </article>
   );
 }

@@ -6,8 +6,9 @@ import { Disclosure } from "../ui/disclosure.tsx";
 import { FieldPath } from "../ui/field-path.tsx";
 import { ToggleFilter } from "../ui/filters.tsx";
 import { useCapped } from "../ui/more.tsx";
-import { Section, Table } from "../ui/page.tsx";
+import { Section } from "../ui/page.tsx";
 import { ResourceName } from "../ui/resource-name.tsx";
+import { type Column, Table } from "../ui/table.tsx";
 import { InlineValue } from "../yaml/value-change.tsx";
 
 /** In the order in which they are listed: what someone decided comes before what Kubernetes always does. */
@@ -77,28 +78,15 @@ function Summary({ resource }: { readonly resource: ResourceVerdict }): ReactNod
   );
 }
 
+const COLUMNS: Column<Dismissal>[] = [
+  { title: "Field", cell: ({ path }) => <FieldPath path={path} /> },
+  { title: "Desired", labelled: true, cell: ({ desired }) => <InlineValue value={desired} /> },
+  { title: "Live", labelled: true, cell: ({ live }) => <InlineValue value={live} /> },
+  { title: "Why it is not drift", cell: ({ reason }) => reason },
+];
+
 function Dismissals({ dismissed }: { readonly dismissed: readonly Dismissal[] }): ReactNode {
-  const sorted = dismissed.toSorted((left, right) => ORDER.indexOf(left.ground) - ORDER.indexOf(right.ground));
-  const [shown, more] = useCapped(sorted, 100);
-  return (
-    <>
-      <Table columns={["Field", "Desired", "Live", "Why it is not drift"]} className="dismissals">
-        {shown.map(({ path, change, desired, live, reason }) => (
-          <tr key={change + path}>
-            <td>
-              <FieldPath path={path} />
-            </td>
-            <td data-label="Desired">
-              <InlineValue value={desired} />
-            </td>
-            <td data-label="Live">
-              <InlineValue value={live} />
-            </td>
-            <td>{reason}</td>
-          </tr>
-        ))}
-      </Table>
-      {more}
-    </>
-  );
+  const rows = dismissed.toSorted((left, right) => ORDER.indexOf(left.ground) - ORDER.indexOf(right.ground));
+  const keyOf = ({ change, path }: Dismissal): string => change + path;
+  return <Table rows={rows} keyOf={keyOf} columns={COLUMNS} cap={[100]} className="dismissals" />;
 }

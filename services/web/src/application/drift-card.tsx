@@ -9,6 +9,7 @@ import { standingOfDrift } from "../ui/standing.ts";
 import { Loading } from "../ui/states.tsx";
 import { Badge, lookOf } from "../ui/status.tsx";
 import { Elapsed } from "../ui/time.tsx";
+import { usePastTime } from "../ui/time-filter.tsx";
 import { SideBySide } from "../yaml/side-by-side.tsx";
 import { YamlBlock } from "../yaml/yaml-block.tsx";
 import { AcknowledgementPanel } from "./acknowledgement.tsx";
@@ -17,18 +18,15 @@ import { DifferenceNote, ResourceNote, type ResourceProps } from "./drift-notes.
 import { UndoPanel } from "./undo-panel.tsx";
 
 interface DriftCardProps extends ResourceProps {
-  readonly at: string | undefined;
   /** Its open episode, unless this is the past. */
   readonly episode: Episode | undefined;
 }
 
 /** One drifted resource: what changed, who did it and when, and how to undo it. */
-export function DriftCard({ cluster, resource, at, episode }: DriftCardProps): ReactNode {
-  const state = useApi("/clusters/{cluster}/resources/{group}/{kind}/{namespace}/{name}", {
-    cluster,
-    ...resourceSegments(resource),
-    at,
-  });
+export function DriftCard({ cluster, resource, episode }: DriftCardProps): ReactNode {
+  const at = usePastTime();
+  const address = { cluster, ...resourceSegments(resource) };
+  const state = useApi("/clusters/{cluster}/resources/{group}/{kind}/{namespace}/{name}", { ...address, at });
   const live = state.data?.object;
   const standing = standingOfDrift(resource);
   return (
@@ -82,13 +80,8 @@ function Differences({ cluster, resource, live }: ResourceProps & { readonly liv
   const pending = resource.cause === "source";
   const { rows, notes } = useMemo(() => {
     const diff = annotatedDiff(live, resource.differences ?? []);
-    const explain = (difference: Difference): ReactNode => (
-      <DifferenceNote
-        key={difference.change + difference.path}
-        cluster={cluster}
-        resource={resource}
-        difference={difference}
-      />
+    const explain = (each: Difference): ReactNode => (
+      <DifferenceNote key={each.change + each.path} cluster={cluster} resource={resource} difference={each} />
     );
     return {
       rows: pending ? diff.rows.map((row) => ({ ...row, left: row.right, right: row.left })) : diff.rows,

@@ -10,11 +10,13 @@ import { Icon } from "../ui/icon.tsx";
 import { useCapped } from "../ui/more.tsx";
 import { ResourceLink, ResourceName } from "../ui/resource-name.tsx";
 import type { DriftWeight } from "../ui/standing.ts";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, LoadedCard } from "../ui/states.tsx";
 import { Badge, lookOf } from "../ui/status.tsx";
+import { usePastTime } from "../ui/time-filter.tsx";
 import { type Branch, branchesOf, describeFolded } from "./tree-model.ts";
 
-export function ResourcesTab({ report, at }: { readonly report: Report; readonly at: string | undefined }): ReactNode {
+export function ResourcesTab({ report }: { readonly report: Report }): ReactNode {
+  const at = usePastTime();
   const { cluster, name: application, counts } = report;
   const hidden = useParams().get("hidden") === "true";
   const tree = useApi("/clusters/{cluster}/applications/{application}/tree", { cluster, application, at, hidden });
@@ -26,11 +28,9 @@ export function ResourcesTab({ report, at }: { readonly report: Report; readonly
         <ToggleFilter name="ignored" label={`Show ignored (${counts.Ignored})`} />
         <ToggleFilter name="hidden" label="Show those hidden by rules" />
       </div>
-      <div className="card">
-        <Loaded what="the resources" query={tree}>
-          {(data) => <OwnershipTree tree={data} report={report} at={at} />}
-        </Loaded>
-      </div>
+      <LoadedCard what="the resources" query={tree}>
+        {(data) => <OwnershipTree tree={data} report={report} />}
+      </LoadedCard>
     </>
   );
 }
@@ -43,13 +43,8 @@ interface TreeOptions {
   readonly weights: ReadonlyMap<string, DriftWeight>;
 }
 
-interface OwnershipTreeProps {
-  readonly tree: Tree;
-  readonly report: Report;
-  readonly at: string | undefined;
-}
-
-function OwnershipTree({ tree, report, at }: OwnershipTreeProps): ReactNode {
+function OwnershipTree({ tree, report }: { readonly tree: Tree; readonly report: Report }): ReactNode {
+  const at = usePastTime();
   const params = useParams();
   const search = params.get("q") ?? "";
   const ignored = params.get("ignored") === "true" || params.get("hidden") === "true";
@@ -75,13 +70,7 @@ function OwnershipTree({ tree, report, at }: OwnershipTreeProps): ReactNode {
   );
 }
 
-function Branches({
-  branches,
-  options,
-}: {
-  readonly branches: readonly Branch[];
-  readonly options: TreeOptions;
-}): ReactNode {
+function Branches({ branches, options }: { branches: readonly Branch[]; options: TreeOptions }): ReactNode {
   const [shown, more] = useCapped(branches, 200);
   return (
     <>

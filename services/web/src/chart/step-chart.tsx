@@ -1,7 +1,7 @@
 import type { Coverage, Timeline } from "@driftline/api";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useState } from "react";
 import type { ClusterFilter } from "../clusters/sight.ts";
-import { formatClock, formatShortDay, SECOND } from "../format/time.ts";
+import { formatTick, SECOND } from "../format/time.ts";
 import { formatCount } from "../format/words.ts";
 import { placeOn } from "../history/timeline-model.ts";
 import { navigate } from "../routing/location.ts";
@@ -24,11 +24,9 @@ export function StepChart({ timeline, range, end, filter, partial, coverage }: C
   const { buckets, stepSeconds } = timeline;
   const [pointed, point] = useState<number>();
   const last = buckets.length - 1;
-  const top = axisTop(Math.max(...buckets.map(({ open }) => open)));
-  const line = stepPath(
-    buckets.map(({ open }) => open),
-    top,
-  );
+  const levels = buckets.map(({ open }) => open);
+  const top = axisTop(Math.max(...levels));
+  const line = stepPath(levels, top);
   const busiest = Math.max(...buckets.map(({ opened }) => opened));
   const bars = buckets.map(({ opened }, at) =>
     opened > 0 ? `M${at + 0.2} 1v${-(0.2 + (0.8 * opened) / busiest)}h0.6V1z` : "",
@@ -37,8 +35,7 @@ export function StepChart({ timeline, range, end, filter, partial, coverage }: C
   const bucket = buckets[pointed ?? last];
   const read = pointed === undefined || !bucket ? buckets : [bucket];
   const total = (key: "opened" | "closed"): string => formatCount(read.reduce((sum, each) => sum + each[key], 0));
-  const start = Date.parse(bucket?.at ?? "");
-  const when = pointed === undefined || !bucket ? end : `${formatShortDay(start)}, ${formatClock(start).slice(0, 5)}`;
+  const when = pointed === undefined || !bucket ? end : formatTick(Date.parse(bucket.at));
   const open = formatCount(bucket?.open ?? 0);
 
   function showHistory(at: number): void {

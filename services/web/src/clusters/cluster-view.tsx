@@ -1,19 +1,20 @@
-import type { ClusterSummary } from "@driftline/api";
+import type { ClusterSummary, Gap } from "@driftline/api";
 import type { ReactNode } from "react";
 import { useApi, useList } from "../api/queries.ts";
 import { DriftChart } from "../chart/drift-chart.tsx";
 import { CoverageBar, useRecentCoverage } from "../coverage/coverage.tsx";
 import { describeSyncs } from "../fleet/fleet-summary.ts";
-import { DAY, formatDuration } from "../format/time.ts";
+import { DAY, formatBetween } from "../format/time.ts";
 import { TopGroups } from "../groups/top-groups.tsx";
 import { OpenDrift } from "../history/open-drift.tsx";
 import { Link } from "../routing/link.tsx";
 import { hrefOf } from "../routing/routes.ts";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { LoadMore } from "../ui/more.tsx";
-import { Fact, PageHeader, Section, Table } from "../ui/page.tsx";
+import { Facts, PageHeader, Section } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Badge } from "../ui/status.tsx";
+import { type Column, Table } from "../ui/table.tsx";
 import { Moment } from "../ui/time.tsx";
 import { labelsOf, lookOfCluster } from "./sight.ts";
 import { SightNotice } from "./sight-notice.tsx";
@@ -37,7 +38,7 @@ export function ClusterView({ cluster }: ClusterProps): ReactNode {
           </Link>
         }
       >
-        {query.data && <Facts summary={query.data} />}
+        {query.data && <ClusterFacts summary={query.data} />}
       </PageHeader>
       <Loaded what="the cluster" query={query}>
         {(summary) => (
@@ -63,25 +64,16 @@ export function ClusterView({ cluster }: ClusterProps): ReactNode {
   );
 }
 
-function Facts({ summary }: { readonly summary: ClusterSummary }): ReactNode {
-  const labels = labelsOf(summary);
+function ClusterFacts({ summary }: { readonly summary: ClusterSummary }): ReactNode {
   const coverage = useRecentCoverage(7 * DAY, summary.name).data?.[0];
-  return (
-    <dl className="facts">
-      <Fact label="Applications">
-        <Link href={hrefOf({ kind: "fleet" }, { cluster: summary.name, view: "list" })}>
-          {describeSyncs(summary.applications)}
-        </Link>
-      </Fact>
-      {coverage && (
-        <Fact label="Watched in 7 days">
-          <CoverageBar coverage={coverage} />
-        </Fact>
-      )}
-      {summary.version && <Fact label="Kubernetes">{summary.version}</Fact>}
-      {labels.length > 0 && <Fact label="Labels">{labels.join(", ")}</Fact>}
-    </dl>
-  );
+  const list = hrefOf({ kind: "fleet" }, { cluster: summary.name, view: "list" });
+  const facts = {
+    Applications: <Link href={list}>{describeSyncs(summary.applications)}</Link>,
+    "Watched in 7 days": coverage && <CoverageBar coverage={coverage} />,
+    Kubernetes: summary.version,
+    Labels: labelsOf(summary).join(", "),
+  };
+  return <Facts facts={facts} />;
 }
 
 function FoldedLines({ summary, lines }: { readonly summary: string; readonly lines: readonly string[] }): ReactNode {
@@ -99,35 +91,24 @@ function FoldedLines({ summary, lines }: { readonly summary: string; readonly li
   );
 }
 
+const GAP_COLUMNS: Column<Gap>[] = [
+  { title: "Began", className: "nowrap", cell: ({ startedAt }) => <Moment time={startedAt} /> },
+  {
+    title: "Lasted",
+    labelled: true,
+    className: "nowrap",
+    cell: ({ startedAt, endedAt }) => (endedAt ? formatBetween(startedAt, endedAt) : <strong>Not over</strong>),
+  },
+  { title: "Why", cell: ({ reason }) => reason },
+];
+
 function Gaps({ cluster }: ClusterProps): ReactNode {
   const gaps = useList("/clusters/{cluster}/gaps", { cluster, limit: 25 });
   return (
     <Section title="Gaps, when changes could go unseen">
       <div className="card">
-        <Loaded what="the gaps" query={gaps}>
-          {(items) =>
-            items.length === 0 ? (
-              <Empty title="No gaps since it was first seen" />
-            ) : (
-              <Table columns={["Began", "Lasted", "Why"]}>
-                {items.map(({ id, startedAt, endedAt, reason }) => (
-                  <tr key={id}>
-                    <td className="nowrap">
-                      <Moment time={startedAt} />
-                    </td>
-                    <td className="nowrap" data-label="Lasted">
-                      {endedAt ? (
-                        formatDuration(Date.parse(endedAt) - Date.parse(startedAt))
-                      ) : (
-                        <strong>Not over</strong>
-                      )}
-                    </td>
-                    <td>{reason}</td>
-                  </tr>
-                ))}
-              </Table>
-            )
-          }
+        <Loaded what="the gaps" query={gaps} empty={<Empty title="No gaps since it was first seen" />}>
+          {(rows) => <Table rows={rows} keyOf={({ id }) => id} columns={GAP_COLUMNS} />}
         </Loaded>
         <LoadMore lists={[gaps]} />
       </div>

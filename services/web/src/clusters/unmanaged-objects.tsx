@@ -6,14 +6,28 @@ import { getAll } from "../api/queries.ts";
 import { formatCount, searchFor } from "../format/words.ts";
 import { useParams } from "../routing/location.ts";
 import { SearchFilter } from "../ui/filters.tsx";
-import { useCapped } from "../ui/more.tsx";
-import { Section, Table } from "../ui/page.tsx";
+import { Section } from "../ui/page.tsx";
 import { ResourceLink } from "../ui/resource-name.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, LoadedCard } from "../ui/states.tsx";
+import { type Column, Table } from "../ui/table.tsx";
 import { Ago } from "../ui/time.tsx";
 import { NoneFound } from "./sight-notice.tsx";
 
 const PAGE_SIZE = 1000;
+
+const COLUMNS: Column<UnmanagedObject>[] = [
+  {
+    title: "Resource",
+    cell: (object) => (
+      <>
+        {object.severity === "critical" && <span className="chip chip-critical">Critical</span>}
+        <ResourceLink cluster={object.cluster} resource={object} />
+      </>
+    ),
+  },
+  { title: "Manager", cell: ({ manager }) => manager },
+  { title: "Written", className: "nowrap", cell: ({ time }) => time && <Ago time={time} /> },
+];
 
 export function UnmanagedObjects({ cluster }: { readonly cluster: string }): ReactNode {
   const objects = useQuery({
@@ -22,6 +36,7 @@ export function UnmanagedObjects({ cluster }: { readonly cluster: string }): Rea
     queryFn: ({ signal }) => getAll("/clusters/{cluster}/unmanaged", { cluster, limit: PAGE_SIZE }, signal),
   });
   const total = objects.data?.length ?? 0;
+  const none = <NoneFound what="such objects" filter={{ cluster }} />;
   return (
     <Section
       title={`Objects in no application${total > 0 ? ` (${formatCount(total)})` : ""}`}
@@ -33,13 +48,9 @@ export function UnmanagedObjects({ cluster }: { readonly cluster: string }): Rea
         )
       }
     >
-      <div className="card">
-        <Loaded what="the unmanaged objects" query={objects}>
-          {(all) =>
-            total > 0 ? <ObjectTable objects={all} /> : <NoneFound what="such objects" filter={{ cluster }} />
-          }
-        </Loaded>
-      </div>
+      <LoadedCard what="the unmanaged objects" query={objects} empty={none}>
+        {(all) => <ObjectTable objects={all} />}
+      </LoadedCard>
     </Section>
   );
 }
@@ -49,25 +60,8 @@ function ObjectTable({ objects }: { readonly objects: readonly UnmanagedObject[]
   const found = objects
     .filter(({ kind, namespace, name, manager, severity = "" }) => matches(kind, namespace, name, manager, severity))
     .sort(severestThenNewest);
-  const [shown, more] = useCapped(found, 25, 100);
   if (found.length === 0) return <Empty title="No object matches" />;
-  return (
-    <>
-      <Table columns={["Resource", "Manager", "Written"]}>
-        {shown.map((object) => (
-          <tr key={resourceKey(object)}>
-            <td>
-              {object.severity === "critical" && <span className="chip chip-critical">Critical</span>}
-              <ResourceLink cluster={object.cluster} resource={object} />
-            </td>
-            <td>{object.manager}</td>
-            <td className="nowrap">{object.time && <Ago time={object.time} />}</td>
-          </tr>
-        ))}
-      </Table>
-      {more}
-    </>
-  );
+  return <Table rows={found} keyOf={resourceKey} columns={COLUMNS} cap={[25, 100]} />;
 }
 
 function severestThenNewest(left: UnmanagedObject, right: UnmanagedObject): number {

@@ -16,7 +16,8 @@ export function useRecentCoverage(periodMs: number, cluster?: string, at?: strin
 }
 
 /** A period as a bar, hatched where the cluster was not watched. */
-export function CoverageBar({ coverage }: { readonly coverage: Coverage }): ReactNode {
+export function CoverageBar({ coverage }: { readonly coverage: Coverage | undefined }): ReactNode {
+  if (!coverage) return null;
   const axis = { from: Date.parse(coverage.since), to: Date.parse(coverage.until) };
   return (
     <span className="coverage">

@@ -10,7 +10,7 @@ import { OpenDrift } from "../history/open-drift.tsx";
 import type { FleetApplication } from "../live/application-index.ts";
 import { useApplications } from "../live/live-context.tsx";
 import { PageHeader } from "../ui/page.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { EmptyCard, Loaded } from "../ui/states.tsx";
 import { Elapsed } from "../ui/time.tsx";
 import { PastNotice, TimeFilter, usePastTime } from "../ui/time-filter.tsx";
 import { FleetApplications } from "./fleet-applications.tsx";
@@ -92,13 +92,11 @@ function Overview({ allApplications, allClusters, at }: OverviewProps): ReactNod
 
 function NothingYet(): ReactNode {
   return (
-    <div className="card">
-      <Empty title="Applications appear here as they are found">
-        <p>
-          Driftline discovers those of Argo CD, Flux and Helm. List any others under <code>applications</code> in{" "}
-          <code>driftline.yaml</code>. If you expected some, run <code>driftline doctor</code>.
-        </p>
-      </Empty>
-    </div>
+    <EmptyCard title="Applications appear here as they are found">
+      <p>
+        Driftline discovers those of Argo CD, Flux and Helm. List any others under <code>applications</code> in{" "}
+        <code>driftline.yaml</code>. If you expected some, run <code>driftline doctor</code>.
+      </p>
+    </EmptyCard>
   );
 }

@@ -10,6 +10,10 @@ export function formatDuration(ms: number): string {
   return ms < DAY ? inTwoUnits(ms, [HOUR, "h"], [MINUTE, "m"]) : inTwoUnits(ms, [DAY, "d"], [HOUR, "h"]);
 }
 
+export function formatBetween(start: string, end: string): string {
+  return formatDuration(Date.parse(end) - Date.parse(start));
+}
+
 type Unit = readonly [ms: number, symbol: string];
 
 function inTwoUnits(ms: number, [large, largeSymbol]: Unit, [small, smallSymbol]: Unit): string {
@@ -27,22 +31,17 @@ export function periodUpTo(until: string | undefined, ms: number): { since: stri
   return { since: new Date((until ? Date.parse(until) : Date.now()) - ms).toISOString(), until };
 }
 
-const CLOCK = new Intl.DateTimeFormat("en-GB", { hour: "2-digit", minute: "2-digit", second: "2-digit" });
-const SHORT_DAY = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
-const LONG_DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "full" });
+const formatWith = (options: Intl.DateTimeFormatOptions) => new Intl.DateTimeFormat("en-GB", options).format;
+const formatClock = formatWith({ hour: "2-digit", minute: "2-digit", second: "2-digit" });
+const formatShortDay = formatWith({ day: "numeric", month: "short" });
+export const formatDay = formatWith({ dateStyle: "full" });
+
+/** `1 Mar, 03:00`, for an axis. */
+export function formatTick(at: number): string {
+  return `${formatShortDay(at)}, ${formatClock(at).slice(0, 5)}`;
+}
+
 const ZONE = new Intl.DateTimeFormat("en-GB", { timeZoneName: "short" });
-
-export function formatClock(at: number): string {
-  return CLOCK.format(at);
-}
-
-export function formatShortDay(at: number): string {
-  return SHORT_DAY.format(at);
-}
-
-export function formatDay(at: number): string {
-  return LONG_DAY.format(at);
-}
 
 export function zoneAt(at: number): string {
   return ZONE.formatToParts(at).find((part) => part.type === "timeZoneName")?.value ?? "";

@@ -1,8 +1,4 @@
-const NUMBER = new Intl.NumberFormat("en");
-
-export function formatCount(count: number): string {
-  return NUMBER.format(count);
-}
+export const formatCount: (count: number) => string = new Intl.NumberFormat("en").format;
 
 /** `1 cluster`, `1,200 clusters`. */
 export function counted(count: number, noun: string): string {

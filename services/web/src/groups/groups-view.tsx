@@ -41,11 +41,11 @@ export function GroupsView(): ReactNode {
   const clusters = useClusters(filter);
   return (
     <div className="page">
-      <PageHeader title="Open drift" actions={<ExportButton list="/drifts" filter={{ ...filter, open: true }} />}>
-        <p className="page-lead">
-          The same change in many places is one entry. The worst come first, then the most widespread.
-        </p>
-      </PageHeader>
+      <PageHeader
+        title="Open drift"
+        actions={<ExportButton list="/drifts" filter={{ ...filter, open: true }} />}
+        lead="The same change in many places is one entry. The worst come first, then the most widespread."
+      />
       <div className="toolbar toolbar-fields">
         <NameFields filters={names} />
         <ChoiceFilter name="standing" label="Standing" current={standing} choices={STANDING_CHOICES} />

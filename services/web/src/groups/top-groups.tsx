@@ -6,7 +6,7 @@ import { Link } from "../routing/link.tsx";
 import { hrefOf } from "../routing/routes.ts";
 import { Section } from "../ui/page.tsx";
 import { worstFirst } from "../ui/standing.ts";
-import { Loaded } from "../ui/states.tsx";
+import { LoadedCard } from "../ui/states.tsx";
 import { GroupTitle } from "./group-title.tsx";
 
 export function TopGroups({ filter }: { readonly filter: ClusterFilter }): ReactNode {
@@ -17,25 +17,23 @@ export function TopGroups({ filter }: { readonly filter: ClusterFilter }): React
       title="Most widespread drift"
       aside={<Link href={hrefOf({ kind: "groups" }, { cluster, label })}>See all</Link>}
     >
-      <div className="card">
-        <Loaded what="the open drift" query={groups}>
-          {({ items }) =>
-            items.length === 0 ? (
-              <NoneFound what="open drift" filter={filter} />
-            ) : (
-              <ul className="link-list">
-                {worstFirst(items).map((group) => (
-                  <li key={group.id}>
-                    <Link href={hrefOf({ kind: "groups" }, { cluster, label, group: group.id })}>
-                      <GroupTitle group={group} />
-                    </Link>
-                  </li>
-                ))}
-              </ul>
-            )
-          }
-        </Loaded>
-      </div>
+      <LoadedCard what="the open drift" query={groups}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <NoneFound what="open drift" filter={filter} />
+          ) : (
+            <ul className="link-list">
+              {worstFirst(items).map((group) => (
+                <li key={group.id}>
+                  <Link href={hrefOf({ kind: "groups" }, { cluster, label, group: group.id })}>
+                    <GroupTitle group={group} />
+                  </Link>
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </LoadedCard>
     </Section>
   );
 }

@@ -1,5 +1,6 @@
 import type { Conflict } from "@driftline/api";
 import type { ReactNode } from "react";
+import type { Input } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { counted, listed } from "../format/words.ts";
 import { FieldPath } from "../ui/field-path.tsx";
@@ -36,14 +37,8 @@ export function ConflictSummary({ conflict, withApplication }: RowProps & { read
   );
 }
 
-interface ConflictNoticeProps {
-  readonly cluster?: string;
-  readonly application?: string;
-  readonly labelSelector?: string;
-}
-
 /** A field in conflict is in sync half of the time, so its verdict alone would hide the trouble. */
-export function ConflictNotice(filter: ConflictNoticeProps): ReactNode {
+export function ConflictNotice(filter: Input<"/conflicts">): ReactNode {
   const conflicts = useApi("/conflicts", { ...filter, open: true, limit: MOST_NAMED }).data;
   if (!conflicts?.items.length) return null;
   return (

@@ -1,7 +1,7 @@
 import type { EarlierDifference, Episode, EpisodeEnding } from "@driftline/api";
 import type { Difference } from "@driftline/model";
 import type { ReactNode } from "react";
-import { formatDuration } from "../format/time.ts";
+import { formatBetween } from "../format/time.ts";
 import { Link } from "../routing/link.tsx";
 import { applicationHref } from "../routing/routes.ts";
 import { ResourceLink } from "../ui/resource-name.tsx";
@@ -83,18 +83,13 @@ export function EpisodeRow({ episode, withApplication }: RowProps & { readonly e
   );
 }
 
-function Ending({
-  episode: { ending, openedAt, closedInGap },
-  closedAt,
-}: {
-  episode: Episode;
-  closedAt: string;
-}): ReactNode {
+function Ending({ episode, closedAt }: { episode: Episode; closedAt: string }): ReactNode {
+  const { ending, openedAt, closedInGap } = episode;
   return (
     <span className="muted">
       {ending ? ENDINGS[ending] : "Closed"} {closedInGap ? "in a gap, by" : "at"}{" "}
       <Clock time={closedAt} beside={openedAt} />, after {closedInGap && "at most "}
-      {formatDuration(Date.parse(closedAt) - Date.parse(openedAt))}
+      {formatBetween(openedAt, closedAt)}
     </span>
   );
 }

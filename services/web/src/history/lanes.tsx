@@ -1,6 +1,6 @@
 import type { Episode, Gap } from "@driftline/api";
 import type { ReactNode } from "react";
-import { formatClock, formatMoment, formatShortDay, MINUTE } from "../format/time.ts";
+import { formatMoment, formatTick, MINUTE } from "../format/time.ts";
 import { counted } from "../format/words.ts";
 import { navigate } from "../routing/location.ts";
 import { applicationHref } from "../routing/routes.ts";
@@ -27,6 +27,10 @@ export function Lanes({ episodes, gaps, since, until, showCluster }: LanesProps)
   const to = until ? Date.parse(until) : now;
   const earliest = Math.min(...lanes.flatMap((lane) => lane.episodes.map(({ openedAt }) => Date.parse(openedAt))));
   const from = Math.min(since ? Date.parse(since) : earliest - (to - earliest) / 20, to - MINUTE);
+  const isInView = ({ endedAt }: Gap): boolean => endedAt === null || Date.parse(endedAt) > from;
+  const hatch = ({ id, startedAt, endedAt, reason }: Gap): ReactNode => (
+    <i key={id} className="lane-gap" style={placeOn({ from, to }, startedAt, endedAt)} title={reason} />
+  );
 
   return (
     <div className="card lanes" aria-hidden="true">
@@ -37,16 +41,7 @@ export function Lanes({ episodes, gaps, since, until, showCluster }: LanesProps)
             {showCluster && <span className="muted"> on {cluster}</span>}
           </span>
           <div className="lane-track">
-            {gaps
-              .filter((gap) => gap.cluster === cluster && (gap.endedAt === null || Date.parse(gap.endedAt) > from))
-              .map((gap) => (
-                <i
-                  key={gap.id}
-                  className="lane-gap"
-                  style={placeOn({ from, to }, gap.startedAt, gap.endedAt)}
-                  title={gap.reason}
-                />
-              ))}
+            {gaps.filter((gap) => gap.cluster === cluster && isInView(gap)).map(hatch)}
             {bars.map((episode) => (
               <button
                 key={episode.id}
@@ -64,17 +59,13 @@ export function Lanes({ episodes, gaps, since, until, showCluster }: LanesProps)
       <div className="lane lane-axis">
         <span>{all.length > lanes.length && `and ${counted(all.length - lanes.length, "more resource")}`}</span>
         <div>
-          <span>{tick(from)}</span>
+          <span>{formatTick(from)}</span>
           <span className="lane-keys">
             <i className="lane-bar" /> open <i className="lane-bar lane-closed" /> closed <i className="lane-gap" /> gap
           </span>
-          <span>{until ? tick(to) : "now"}</span>
+          <span>{until ? formatTick(to) : "now"}</span>
         </div>
       </div>
     </div>
   );
-}
-
-function tick(at: number): string {
-  return `${formatShortDay(at)}, ${formatClock(at).slice(0, 5)}`;
 }

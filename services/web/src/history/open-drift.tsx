@@ -6,7 +6,7 @@ import { Link } from "../routing/link.tsx";
 import { hrefOf } from "../routing/routes.ts";
 import { Section } from "../ui/page.tsx";
 import { STANDING_FILTERS, worstFirst } from "../ui/standing.ts";
-import { Loaded } from "../ui/states.tsx";
+import { LoadedCard } from "../ui/states.tsx";
 import { EpisodeList } from "./episode-row.tsx";
 
 const MOST_SHOWN = 8;
@@ -24,15 +24,13 @@ export function OpenDrift({ filter, at }: { readonly filter: ClusterFilter; read
   const history = hrefOf({ kind: "history" }, { cluster: filter.cluster, label: filter.labelSelector, until: at });
   return (
     <Section title={at ? "Drift that was open" : "Open drift"} aside={<Link href={history}>See the history</Link>}>
-      <div className="card">
-        <Loaded what="the open drift" query={newest}>
-          {({ items, next }) => {
-            if (items.length === 0) return <NoneFound what="open drift" filter={filter} at={at} />;
-            const found = new Map([...((next && critical.data?.items) || []), ...items].map((each) => [each.id, each]));
-            return <EpisodeList episodes={worstFirst([...found.values()]).slice(0, MOST_SHOWN)} />;
-          }}
-        </Loaded>
-      </div>
+      <LoadedCard what="the open drift" query={newest}>
+        {({ items, next }) => {
+          if (items.length === 0) return <NoneFound what="open drift" filter={filter} at={at} />;
+          const found = new Map([...((next && critical.data?.items) || []), ...items].map((each) => [each.id, each]));
+          return <EpisodeList episodes={worstFirst([...found.values()]).slice(0, MOST_SHOWN)} />;
+        }}
+      </LoadedCard>
     </Section>
   );
 }

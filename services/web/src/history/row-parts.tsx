@@ -10,7 +10,7 @@ export interface RowProps {
 
 interface InApplicationProps {
   readonly cluster: string;
-  readonly application?: string;
+  readonly application?: string | null;
   readonly at?: string;
 }
 

@@ -1,6 +1,6 @@
 import type { Change, Deploy, Gap } from "@driftline/api";
 import type { ReactNode } from "react";
-import { formatDuration } from "../format/time.ts";
+import { formatBetween } from "../format/time.ts";
 import { counted } from "../format/words.ts";
 import { Link } from "../routing/link.tsx";
 import { applicationHref, hrefOf } from "../routing/routes.ts";
@@ -103,7 +103,7 @@ function GapRow({ gap: { cluster, startedAt, endedAt, reason } }: { readonly gap
             </>
           ) : (
             <>
-              was out of sight for {formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}, until{" "}
+              was out of sight for {formatBetween(startedAt, endedAt)}, until{" "}
               <Clock time={endedAt} beside={startedAt} />
             </>
           )}

@@ -7,27 +7,13 @@ import { type LoadedPages, mergeTimeline, type TimelineItem, type TimelineSource
 export const SHOWS = ["episodes", "changes", "people", "deploys"] as const;
 export type Show = (typeof SHOWS)[number];
 
-export type HistoryFilter = Pick<
-  Input<"/changes">,
-  | "cluster"
-  | "labelSelector"
-  | "application"
-  | "overlap"
-  | "kind"
-  | "namespace"
-  | "manager"
-  | "user"
-  | "since"
-  | "until"
->;
-
 export interface Timeline extends Loadable<readonly TimelineItem[]> {
   readonly sources: TimelineSources;
   readonly lists: readonly ListResult<unknown>[];
 }
 
 /** Reads each list that the timeline is made of, and merges them. */
-export function useTimeline(filter: HistoryFilter, show: Show | undefined): Timeline {
+export function useTimeline(filter: Input<"/changes">, show: Show | undefined): Timeline {
   const { kind, namespace, manager, user, overlap: _, ...ofApplications } = filter;
   const { cluster, since, until } = filter;
   // Deploys and conflicts cannot be narrowed by these.

@@ -10,9 +10,10 @@ import { NameFields, useNameFilters } from "../names/name-filters.tsx";
 import { useParams } from "../routing/location.ts";
 import { SearchFilter } from "../ui/filters.tsx";
 import { LoadMore } from "../ui/more.tsx";
-import { PageHeader, Table } from "../ui/page.tsx";
+import { PageHeader } from "../ui/page.tsx";
 import { ResourceLink } from "../ui/resource-name.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
+import { type Column, Table } from "../ui/table.tsx";
 import { PastNotice, TimeFilter, usePastTime } from "../ui/time-filter.tsx";
 
 export function ImagesView(): ReactNode {
@@ -21,11 +22,21 @@ export function ImagesView(): ReactNode {
   const filter = { q: useParams().get("q")?.trim(), cluster: names.values.cluster, at };
   const uses = useList("/images", filter);
   const clusters = useClusters(filter, at);
+  const columns: Column<ImageUse>[] = [
+    { title: "Image", cell: ({ image }) => <bdi className="value">{image}</bdi> },
+    {
+      title: "Resource",
+      cell: (use) => <ResourceLink cluster={use.cluster} resource={use.resource} params={{ at }} />,
+    },
+    { title: "Where", cell: (use) => <InApplication cluster={use.cluster} application={use.application} at={at} /> },
+  ];
   return (
     <div className="page">
-      <PageHeader title="Images" actions={<ExportButton list="/images" filter={filter} />}>
-        <p className="page-lead">Where an image runs, by the live objects of each application.</p>
-      </PageHeader>
+      <PageHeader
+        title="Images"
+        actions={<ExportButton list="/images" filter={filter} />}
+        lead="Where an image runs, by the live objects of each application."
+      />
       <div className="toolbar toolbar-fields">
         <SearchFilter name="q" label="Search images" />
         <NameFields filters={names} />
@@ -34,22 +45,8 @@ export function ImagesView(): ReactNode {
       <PastNotice />
       <SightNotice clusters={clusters} at={at} />
       <div className="card">
-        <Loaded what="the images" query={uses}>
-          {(items) =>
-            items.length === 0 ? (
-              <Empty icon="search" title="No such image was seen" />
-            ) : (
-              <Table columns={["Image", "Resource", "Where"]}>
-                {items.map((use) => (
-                  <UseRow
-                    key={[use.image, use.cluster, use.application, resourceKey(use.resource)].join()}
-                    use={use}
-                    at={at}
-                  />
-                ))}
-              </Table>
-            )
-          }
+        <Loaded what="the images" query={uses} empty={<Empty icon="search" title="No such image was seen" />}>
+          {(rows) => <Table rows={rows} keyOf={keyOf} columns={columns} />}
         </Loaded>
         <LoadMore lists={[uses]} />
       </div>
@@ -57,19 +54,6 @@ export function ImagesView(): ReactNode {
   );
 }
 
-function UseRow({ use, at }: { readonly use: ImageUse; readonly at: string | undefined }): ReactNode {
-  const { image, cluster, application, resource } = use;
-  return (
-    <tr>
-      <td>
-        <bdi className="value">{image}</bdi>
-      </td>
-      <td>
-        <ResourceLink cluster={cluster} resource={resource} params={{ at }} />
-      </td>
-      <td>
-        <InApplication cluster={cluster} application={application ?? undefined} at={at} />
-      </td>
-    </tr>
-  );
+function keyOf({ image, cluster, application, resource }: ImageUse): string {
+  return [image, cluster, application, resourceKey(resource)].join();
 }

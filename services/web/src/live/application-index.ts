@@ -1,5 +1,4 @@
-import type { ApplicationSummary, ClusterSummary } from "@driftline/api";
-import type { DriftlineEvent } from "../api/client.ts";
+import type { ApplicationSummary, ClusterSummary, DriftlineEvent } from "@driftline/api";
 
 type Details = Pick<
   ApplicationSummary,

@@ -1,6 +1,6 @@
+import type { DriftlineEvent } from "@driftline/api";
 import { parseJson } from "@driftline/model";
 import { createParser } from "eventsource-parser";
-import type { DriftlineEvent } from "../api/client.ts";
 import { get, hasStatus, request } from "../api/client.ts";
 import { SECOND } from "../format/time.ts";
 import { canResume, retryDelay } from "./resume.ts";
@@ -37,7 +37,7 @@ export async function followEvents(listener: StreamListener, signal: AbortSignal
       listener.onOpen();
       const parser = createParser({
         onEvent({ data }) {
-          const event = parseEvent(data);
+          const event = parseJson(data) as unknown as DriftlineEvent;
           lastId = event.id;
           listener.onEvent(event);
         },
@@ -58,11 +58,6 @@ export async function followEvents(listener: StreamListener, signal: AbortSignal
     }
     await new Promise((resolve) => setTimeout(resolve, retryDelay(failures++, Math.random())));
   }
-}
-
-function parseEvent(data: string): DriftlineEvent {
-  const event: unknown = parseJson(data);
-  return event as DriftlineEvent;
 }
 
 async function readText({ body }: Response, onText: (text: string) => void): Promise<void> {

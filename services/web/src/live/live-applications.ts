@@ -1,5 +1,4 @@
-import type { ClusterSummary } from "@driftline/api";
-import type { DriftlineEvent } from "../api/client.ts";
+import type { ClusterSummary, DriftlineEvent } from "@driftline/api";
 import { getAll } from "../api/queries.ts";
 import { ApplicationIndex, type FleetApplication } from "./application-index.ts";
 import { Store } from "./store.ts";

@@ -1,4 +1,4 @@
-import type { DriftlineEvent } from "../api/client.ts";
+import type { DriftlineEvent } from "@driftline/api";
 import { applicationKey } from "./application-index.ts";
 
 /** What events have touched, to tell which answers of the API they have made stale. */

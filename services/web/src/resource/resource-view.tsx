@@ -8,7 +8,7 @@ import { setParams, useParams } from "../routing/location.ts";
 import { applicationHref, hrefOf, type Route, resourceSegments } from "../routing/routes.ts";
 import { LoadMore } from "../ui/more.tsx";
 import { PageHeader } from "../ui/page.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { EmptyCard, Loaded } from "../ui/states.tsx";
 import { Moment } from "../ui/time.tsx";
 import { usePastTime } from "../ui/time-filter.tsx";
 import { Writer } from "../ui/writer.tsx";
@@ -76,11 +76,9 @@ export function ResourceView({ route }: { readonly route: Extract<Route, { kind:
 
 function NeverSeen(): ReactNode {
   return (
-    <div className="card">
-      <Empty icon="clock" title="It has not been seen in the cluster">
-        <p>Its versions appear here once it is deployed. Until then, its application shows what the source declares.</p>
-      </Empty>
-    </div>
+    <EmptyCard icon="clock" title="It has not been seen in the cluster">
+      <p>Its versions appear here once it is deployed. Until then, its application shows what the source declares.</p>
+    </EmptyCard>
   );
 }
 

@@ -86,11 +86,7 @@ function View({ route }: { readonly route: Route }): ReactNode {
 function NotFound(): ReactNode {
   return (
     <div className="page">
-      <PageHeader title="There is no such page">
-        <p className="page-lead">
-          <Link href="/">Go to the fleet</Link>
-        </p>
-      </PageHeader>
+      <PageHeader title="There is no such page" lead={<Link href="/">Go to the fleet</Link>} />
     </div>
   );
 }

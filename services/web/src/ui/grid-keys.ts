@@ -11,28 +11,17 @@ interface Size {
 
 /** Where a key moves the cursor of a grid, or `undefined` if it is not one of the grid's keys. */
 export function moveCursor({ row, column }: Position, key: string, control: boolean, size: Size): Position | undefined {
-  const to = (nextRow: number, nextColumn: number): Position => ({
-    row: Math.max(Math.min(nextRow, size.rows - 1), 0),
-    column: Math.max(Math.min(nextColumn, size.columns - 1), 0),
-  });
-  switch (key) {
-    case "ArrowUp":
-      return to(row - 1, column);
-    case "ArrowDown":
-      return to(row + 1, column);
-    case "ArrowLeft":
-      return to(row, column - 1);
-    case "ArrowRight":
-      return to(row, column + 1);
-    case "PageUp":
-      return to(row - size.rowsAPage, column);
-    case "PageDown":
-      return to(row + size.rowsAPage, column);
-    case "Home":
-      return to(control ? 0 : row, 0);
-    case "End":
-      return to(control ? size.rows : row, size.columns);
-    default:
-      return undefined;
-  }
+  const targets: Readonly<Record<string, Position>> = {
+    ArrowUp: { row: row - 1, column },
+    ArrowDown: { row: row + 1, column },
+    ArrowLeft: { row, column: column - 1 },
+    ArrowRight: { row, column: column + 1 },
+    PageUp: { row: row - size.rowsAPage, column },
+    PageDown: { row: row + size.rowsAPage, column },
+    Home: { row: control ? 0 : row, column: 0 },
+    End: { row: control ? size.rows : row, column: size.columns },
+  };
+  const target = targets[key];
+  const within = (at: number, count: number): number => Math.max(Math.min(at, count - 1), 0);
+  return target && { row: within(target.row, size.rows), column: within(target.column, size.columns) };
 }

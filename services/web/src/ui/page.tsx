@@ -12,10 +12,12 @@ interface PageHeaderProps {
   readonly trail?: ReactNode;
   readonly badge?: ReactNode;
   readonly actions?: ReactNode;
+  /** A sentence below the title. */
+  readonly lead?: ReactNode;
   readonly children?: ReactNode;
 }
 
-export function PageHeader({ title, trail, badge, actions, children }: PageHeaderProps): ReactNode {
+export function PageHeader({ title, trail, badge, actions, lead, children }: PageHeaderProps): ReactNode {
   useTitle(title);
   return (
     <header className="page-header">
@@ -29,6 +31,7 @@ export function PageHeader({ title, trail, badge, actions, children }: PageHeade
           <h1>{title}</h1>
           {badge}
         </div>
+        {lead && <p className="page-lead">{lead}</p>}
         {children}
       </div>
       {actions && <div className="page-actions">{actions}</div>}
@@ -36,12 +39,18 @@ export function PageHeader({ title, trail, badge, actions, children }: PageHeade
   );
 }
 
-export function Fact({ label, children }: { readonly label: string; readonly children: ReactNode }): ReactNode {
+/** Those that have a value, by their labels. */
+export function Facts({ facts }: { readonly facts: Readonly<Record<string, ReactNode>> }): ReactNode {
+  const known = Object.entries(facts).filter(([, value]) => value);
   return (
-    <div>
-      <dt>{label}</dt>
-      <dd>{children}</dd>
-    </div>
+    <dl className="facts">
+      {known.map(([label, value]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }
 
@@ -60,28 +69,5 @@ export function Section({ title, aside, children }: SectionProps): ReactNode {
       </div>
       {children}
     </section>
-  );
-}
-
-interface TableProps {
-  readonly columns: readonly string[];
-  readonly className?: string;
-  readonly children: ReactNode;
-}
-
-export function Table({ columns, className = "", children }: TableProps): ReactNode {
-  return (
-    <table className={`table ${className}`}>
-      <thead>
-        <tr>
-          {columns.map((column) => (
-            <th key={column} scope="col">
-              {column}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>{children}</tbody>
-    </table>
   );
 }

@@ -18,6 +18,14 @@ export function Empty({ icon, title, children }: EmptyProps): ReactNode {
   );
 }
 
+export function EmptyCard(props: EmptyProps): ReactNode {
+  return (
+    <div className="card">
+      <Empty {...props} />
+    </div>
+  );
+}
+
 export function Loading({ what }: { readonly what: string }): ReactNode {
   return (
     <div className="loading" role="status">
@@ -58,11 +66,13 @@ interface LoadedProps<T> {
   /** Completes "Could not load …". */
   readonly what: string;
   readonly query: Loadable<T>;
+  /** Shown in place of a list that has no items. */
+  readonly empty?: ReactNode;
   readonly children: (data: T) => ReactNode;
 }
 
 /** Shows a query's data, or why there is none. Data that could not be refreshed stays, and says so. */
-export function Loaded<T>({ what, query, children }: LoadedProps<T>): ReactNode {
+export function Loaded<T>({ what, query, empty, children }: LoadedProps<T>): ReactNode {
   const { data, error } = query;
   if (error && (data === undefined || hasStatus(error, 404))) {
     return <Failure what={what} error={error} retry={() => query.refetch()} />;
@@ -75,8 +85,16 @@ export function Loaded<T>({ what, query, children }: LoadedProps<T>): ReactNode 
           <Icon name="warning" /> This may be out of date. {error.message}
         </p>
       )}
-      {children(data)}
+      {empty && Array.isArray(data) && data.length === 0 ? empty : children(data)}
     </>
+  );
+}
+
+export function LoadedCard<T>(props: LoadedProps<T>): ReactNode {
+  return (
+    <div className="card">
+      <Loaded {...props} />
+    </div>
   );
 }
 

@@ -43,15 +43,8 @@ export function VirtualGrid<Row>({ label, rows, keyOf, columns, headerHeight }: 
 
   // The cursor follows its row when events change the order.
   const [held, hold] = useState<{ readonly key: string; readonly column: number }>();
-  const cursor = {
-    row: held
-      ? Math.max(
-          rows.findIndex((row) => keyOf(row) === held.key),
-          0,
-        )
-      : 0,
-    column: Math.min(held?.column ?? 0, columns.length - 1),
-  };
+  const heldRow = held ? rows.findIndex((row) => keyOf(row) === held.key) : 0;
+  const cursor = { row: Math.max(heldRow, 0), column: Math.min(held?.column ?? 0, columns.length - 1) };
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.altKey || event.metaKey) return;

@@ -14,16 +14,8 @@ const MOST_EDITS = 200;
 export function lineParts(left: string, right: string): readonly [left: LinePart[], right: LinePart[]] {
   const [leftWords, rightWords] = [wordsOf(left), wordsOf(right)];
   const found = hunks(leftWords, rightWords, MOST_EDITS);
-  return [
-    split(
-      leftWords,
-      found.flatMap(({ removed, kept }) => [removed, kept]),
-    ),
-    split(
-      rightWords,
-      found.flatMap(({ added, kept }) => [added, kept]),
-    ),
-  ];
+  const lengths = (side: "removed" | "added"): number[] => found.flatMap((hunk) => [hunk[side], hunk.kept]);
+  return [split(leftWords, lengths("removed")), split(rightWords, lengths("added"))];
 }
 
 function wordsOf(text: string): string[] {
