@@ -203,6 +203,28 @@ describe.skipIf(!controlPlaneAvailable)("with a cluster and a running Driftline"
     });
   });
 
+  it("names a cache folder that it cannot write to, and reads a Git source all the same", async () => {
+    const repository = tempDir("repository");
+    const git = (...args: string[]) =>
+      output("git", ["-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com", ...args]);
+    writeFileSync(join(repository, "shop.yaml"), readFileSync(join(cwd, "shop.yaml")));
+    await git("init");
+    await git("add", "--all");
+    await git("commit", "--message=Add");
+    const file = join(cwd, "cache-config.yaml");
+    const applications = [{ name: "shop", source: { git: repository } }];
+    writeFileSync(file, toYaml({ clusters: [{ name: "lab", kubeconfig: plane.viewerKubeconfig }], applications }));
+
+    // No folder can be made under a file, even by root.
+    const { stdout, stderr } = await runDriftline(["diff", "--config", file, "-o", "json"], {
+      cwd,
+      env: { XDG_CACHE_HOME: file },
+    });
+    expect(stderr).toContain(`cannot write to the cache folder ${file}/driftline/sources (ENOTDIR`);
+    expect(stderr).toContain("set XDG_CACHE_HOME");
+    expect(JSON.parse(stdout).applications).toMatchObject([{ judged: true, problems: [] }]);
+  });
+
   it("show goes back in time", async () => {
     expect(await stdout("show", "shop", "cm/flags", "--at", beforeEdit)).toContain("mode: safe");
     expect(await stdout("show", "shop", "cm/flags", "--since", beforeEdit)).toMatch(/- before +safe\s+\+ after +fast/);

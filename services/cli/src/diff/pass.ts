@@ -1,9 +1,7 @@
-import { join } from "node:path";
 import { ClusterResolver, type OnceOptions, observeOnce } from "@driftline/collector/once";
 import { loadConfig } from "@driftline/config";
 import type { Config } from "@driftline/model";
 import { loadJq } from "@driftline/rules";
-import { cacheFolder } from "@driftline/servers";
 import type { KubeFlags } from "../flags.ts";
 import type { Outcome } from "../report/outcome.ts";
 import { configFileOf, kubeconfigOf } from "../settings.ts";
@@ -14,6 +12,7 @@ import { counted } from "../terminal/words.ts";
 import { favourMainThread, tuneForFirstPass } from "../tune-v8.ts";
 import { FleetFold } from "./fleet-fold.ts";
 import { clustersOfContext, narrowConfig, narrowOutcome } from "./selection.ts";
+import { sourcesFolder } from "./sources-folder.ts";
 
 export interface PassFlags extends KubeFlags {
   readonly cluster?: readonly string[];
@@ -60,6 +59,8 @@ export async function judgeApplications(
 export async function runPass(config: Config, flags: PassFlags, extras: PassExtras): Promise<Pass> {
   const fold = new FleetFold(await loadJq(), flags);
   const caveats = new Set<string>();
+  // Manifests that are handed in need no folder.
+  const cacheDir = extras.manifests ? undefined : sourcesFolder();
   const progress = showProgress("Connecting");
   try {
     await observeOnce({
@@ -67,7 +68,7 @@ export async function runPass(config: Config, flags: PassFlags, extras: PassExtr
       config,
       kubeconfig: kubeconfigOf(flags),
       context: flags.context,
-      cacheDir: join(cacheFolder(), "sources"),
+      cacheDir,
       sinkFor: fold.sinkFor,
       onWarning: (warning) => caveats.add(warning),
       onProgress: ({ kinds, objects, applications }) =>
