@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { EXPORT_MEDIA_TYPES } from "./parameters.ts";
 
 type HttpMethod = "GET" | "POST" | "DELETE";
 
@@ -26,7 +27,10 @@ export interface Operation<
 
 type NoParameters = Record<never, never>;
 
-/** Unknown parameters are refused: a misspelt filter would otherwise let everything through. */
+/**
+ * Unknown parameters are refused: a misspelt filter would otherwise let everything through. A list that takes a
+ * `format` has the media types of an export.
+ */
 export function operation<
   Path extends string,
   Response extends z.ZodType,
@@ -48,7 +52,8 @@ export function operation<
   return {
     method: "GET" as Method,
     status: 200,
-    mediaTypes: ["application/json"],
+    mediaTypes:
+      definition.query && "format" in definition.query ? Object.values(EXPORT_MEDIA_TYPES) : ["application/json"],
     ...definition,
     params: z.strictObject(definition.params ?? ({} as Params)),
     query: z.strictObject(definition.query ?? ({} as Query)),

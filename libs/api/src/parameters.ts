@@ -36,8 +36,8 @@ export type Moment = { readonly at: number } | { readonly version: number };
 
 export const moment = parsed((text): Moment | undefined => {
   if (ID.test(text)) return { version: Number(text) };
-  const at = parseTime(text);
-  return at === undefined ? undefined : { at };
+  const instant = parseTime(text);
+  return instant === undefined ? undefined : { at: instant };
 }, `${NOT_A_TIME}, or the id of a version`);
 
 const FLAGS = new Map([
@@ -70,6 +70,16 @@ export const labelSelector = name
   })
   .optional()
   .describe("A Kubernetes label selector, on an application's labels over those of its cluster.");
+
+/** The filters that most lists have. */
+export const ofClusters = { cluster: exactName.optional(), labelSelector };
+export const ofApplications = { cluster: exactName.optional(), application: exactName.optional(), labelSelector };
+
+export const at = time.optional().describe("As of this time, instead of now.");
+export const lastDay = {
+  since: time.optional().describe("By default, a day before `until`."),
+  until: time.optional().describe("By default, now."),
+};
 
 export function wholeNumber(max: number, fallback: number) {
   const problem = `it must be a whole number from 1 to ${max}`;

@@ -56,6 +56,7 @@ const application = z.strictObject({
 
 const SECRET_FORMS = "{env: VARIABLE} or {file: PATH}";
 const secretForms = [z.strictObject({ env: text }), z.strictObject({ file: text })] as const;
+const secret = z.union(secretForms, `must be ${SECRET_FORMS}, which keeps the secret out of this file`).optional();
 
 /** An empty list would read as "none" and mean "all", so it is refused. */
 const NOT_EMPTY = "must not be empty; leave it out to match all";
@@ -71,10 +72,7 @@ const webhook = z
   .strictObject({
     name,
     url: z.union([httpUrl, ...secretForms], `must be an http or https URL, ${SECRET_FORMS}`),
-    secret: z
-      .union(secretForms, `must be ${SECRET_FORMS}, which keeps the secret out of this file`)
-      .optional()
-      .describe("Signs each request, as Standard Webhooks."),
+    secret: secret.describe("Signs each request, as Standard Webhooks."),
     format: z.enum(["cloudevents", "slack", "alertmanager"]).default("cloudevents"),
     types: someGlobs.describe("Globs of event types."),
     ...scope,
@@ -102,10 +100,7 @@ const token = z.strictObject({
 
 const signIn = z.strictObject({
   clientId: text,
-  clientSecret: z
-    .union(secretForms, `must be ${SECRET_FORMS}, which keeps the secret out of this file`)
-    .optional()
-    .describe("Leave it out for a public client."),
+  clientSecret: secret.describe("Leave it out for a public client."),
   scopes: z.array(text).default(["profile", "email"]).describe("Asked for beside openid."),
   sessionFor: duration("1m", "30d").prefault("8h").describe("How long a browser stays signed in."),
 });

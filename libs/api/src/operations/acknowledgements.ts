@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { operation } from "../operation.ts";
-import { exactName, flag, id, labelSelector, paging, time } from "../parameters.ts";
+import { flag, id, ofApplications, paging, time } from "../parameters.ts";
 import { Acknowledgement, AcknowledgementPage } from "../shapes/acknowledgement.ts";
 
 const MAX_REASON_LENGTH = 1_000;
@@ -8,14 +8,7 @@ const MAX_REASON_LENGTH = 1_000;
 export const listAcknowledgements = operation({
   path: "/acknowledgements",
   summary: "Acknowledgements, newest first",
-  query: {
-    cluster: exactName.optional(),
-    application: exactName.optional(),
-    labelSelector,
-    episode: id.optional(),
-    open: flag.optional(),
-    ...paging(),
-  },
+  query: { ...ofApplications, episode: id.optional(), open: flag.optional(), ...paging() },
   response: AcknowledgementPage,
 });
 

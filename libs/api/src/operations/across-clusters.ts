@@ -1,9 +1,7 @@
 import * as z from "zod";
 import { operation } from "../operation.ts";
-import { EXPORT_MEDIA_TYPES, exactName, format, labelSelector, name, paging, time } from "../parameters.ts";
+import { at, format, name, ofClusters, paging } from "../parameters.ts";
 import * as shapes from "../shapes/index.ts";
-
-const mediaTypes = Object.values(EXPORT_MEDIA_TYPES);
 
 export const compareApplications = operation({
   path: "/clusters/{cluster}/applications/{application}/compare",
@@ -16,7 +14,6 @@ export const compareApplications = operation({
     ...paging(),
   },
   response: shapes.CounterpartPage,
-  mediaTypes,
 });
 
 export const listImages = operation({
@@ -24,12 +21,10 @@ export const listImages = operation({
   summary: "Where images run, by image and cluster",
   query: {
     q: z.string().optional().describe("A part of the image's name, tag or digest, in any case."),
-    cluster: exactName.optional(),
-    labelSelector,
-    at: time.optional().describe("As of this time, instead of now."),
+    ...ofClusters,
+    at,
     format,
     ...paging(5000),
   },
   response: shapes.ImageUsePage,
-  mediaTypes,
 });

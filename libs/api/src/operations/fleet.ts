@@ -2,13 +2,14 @@ import { SYNC_STATUSES } from "@driftline/model";
 import * as z from "zod";
 import { operation } from "../operation.ts";
 import {
-  EXPORT_MEDIA_TYPES,
-  exactName,
+  at,
   flag,
   format,
   grades,
   labelSelector,
+  lastDay,
   name,
+  ofClusters,
   oneOf,
   paging,
   time,
@@ -19,15 +20,12 @@ const overlapping = {
   since: time.optional().describe("Leave out gaps that ended before this."),
   until: time.optional().describe("Leave out gaps that began after this."),
 };
-const asOf = {
-  at: time.optional().describe("As of this time, instead of now."),
-  hidden: flag.optional().describe("Include the resources that a rule hides."),
-};
+const hidden = flag.optional().describe("Include the resources that a rule hides.");
 
 export const getFleet = operation({
   path: "/fleet",
   summary: "Applications and resources by status, and each cluster's state",
-  query: { at: asOf.at },
+  query: { at },
   response: shapes.Fleet,
 });
 
@@ -48,7 +46,7 @@ export const getCluster = operation({
 export const listGaps = operation({
   path: "/gaps",
   summary: "Blind periods across the fleet, newest first",
-  query: { cluster: exactName.optional(), labelSelector, ...overlapping, ...paging() },
+  query: { ...ofClusters, ...overlapping, ...paging() },
   response: shapes.GapPage,
 });
 
@@ -63,16 +61,8 @@ export const listClusterGaps = operation({
 export const listCoverage = operation({
   path: "/coverage",
   summary: "For each cluster, how much of a period was watched, and what was not",
-  query: {
-    cluster: exactName.optional(),
-    labelSelector,
-    since: time.optional().describe("By default, a day before `until`."),
-    until: time.optional().describe("By default, now."),
-    format,
-    ...paging(),
-  },
+  query: { ...ofClusters, ...lastDay, format, ...paging() },
   response: shapes.CoveragePage,
-  mediaTypes: Object.values(EXPORT_MEDIA_TYPES),
 });
 
 export const listUnmanaged = operation({
@@ -87,11 +77,10 @@ export const listApplications = operation({
   path: "/applications",
   summary: "Summaries of applications, by cluster and name",
   query: {
-    cluster: exactName.optional(),
-    labelSelector,
+    ...ofClusters,
     sync: oneOf(SYNC_STATUSES).optional(),
     ...grades,
-    at: asOf.at,
+    at,
     q: z.string().optional().describe("A part of the name, in any case."),
     ...paging(5000),
   },
@@ -102,7 +91,7 @@ export const getReport = operation({
   path: "/clusters/{cluster}/applications/{application}",
   summary: "An application's report",
   params: { cluster: name, application: name },
-  query: { ...asOf, explain: flag.optional().describe("Include the differences that were dismissed.") },
+  query: { at, hidden, explain: flag.optional().describe("Include the differences that were dismissed.") },
   response: shapes.Report,
 });
 
@@ -110,6 +99,6 @@ export const getTree = operation({
   path: "/clusters/{cluster}/applications/{application}/tree",
   summary: "An application's resources, each under its owner",
   params: { cluster: name, application: name },
-  query: { ...asOf, explain: flag.optional().describe("Taken as for the report. A tree shows no differences.") },
+  query: { at, hidden, explain: flag.optional().describe("Taken as for the report. A tree shows no differences.") },
   response: shapes.Tree,
 });

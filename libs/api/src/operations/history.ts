@@ -1,15 +1,15 @@
 import { DRIFT_STATUSES } from "@driftline/model";
 import { operation } from "../operation.ts";
 import {
-  EXPORT_MEDIA_TYPES,
   exactName,
   flag,
   format,
   grades,
   id,
-  labelSelector,
+  lastDay,
   name,
   namespace,
+  ofApplications,
   oneOf,
   paging,
   time,
@@ -18,22 +18,22 @@ import {
 import * as shapes from "../shapes/index.ts";
 
 const place = {
-  cluster: exactName.optional(),
-  application: exactName.optional(),
-  labelSelector,
+  ...ofApplications,
   kind: exactName.optional().describe("In any letter case."),
   namespace: namespace.optional().describe("`-` for cluster scope."),
+};
+const began = {
+  since: time.optional().describe("It began at this time or later."),
+  until: time.optional().describe("It began at this time or earlier."),
 };
 const filters = {
   ...place,
   name: name.optional().describe("The resource's name."),
   manager: exactName.optional().describe("The field manager that wrote it."),
   user: exactName.optional().describe("The user that the audit log names; either name of an impersonation."),
-  since: time.optional().describe("It began at this time or later."),
-  until: time.optional().describe("It began at this time or earlier."),
+  ...began,
 };
 const status = oneOf(DRIFT_STATUSES).optional();
-const mediaTypes = Object.values(EXPORT_MEDIA_TYPES);
 
 export const listDrifts = operation({
   path: "/drifts",
@@ -49,7 +49,6 @@ export const listDrifts = operation({
     ...paging(),
   },
   response: shapes.EpisodePage,
-  mediaTypes,
 });
 
 export const listDriftGroups = operation({
@@ -76,14 +75,7 @@ export const getDriftGroup = operation({
 export const getTimeline = operation({
   path: "/drifts/timeline",
   summary: "How many episodes opened, closed and were open, over time",
-  query: {
-    ...place,
-    status,
-    ...grades,
-    since: time.optional().describe("By default, a day before `until`."),
-    until: time.optional().describe("By default, now."),
-    buckets: wholeNumber(1000, 48),
-  },
+  query: { ...place, status, ...grades, ...lastDay, buckets: wholeNumber(1000, 48) },
   response: shapes.Timeline,
 });
 
@@ -106,23 +98,13 @@ export const listChanges = operation({
     ...paging(),
   },
   response: shapes.ChangePage,
-  mediaTypes,
 });
-
-const ofApplications = {
-  cluster: filters.cluster,
-  application: filters.application,
-  labelSelector,
-  since: filters.since,
-  until: filters.until,
-};
 
 export const listDeploys = operation({
   path: "/deploys",
   summary: "Each change of an application's deployed revision, newest first",
-  query: { ...ofApplications, format, ...paging() },
+  query: { ...ofApplications, ...began, format, ...paging() },
   response: shapes.DeployPage,
-  mediaTypes,
 });
 
 export const listConflicts = operation({
@@ -130,11 +112,11 @@ export const listConflicts = operation({
   summary: "Fields that writers keep taking from each other, newest first",
   query: {
     ...ofApplications,
+    ...began,
     open: flag.optional(),
     overlap: flag.optional().describe("Take those that went on at any time from `since` to `until`."),
     format,
     ...paging(),
   },
   response: shapes.ConflictPage,
-  mediaTypes,
 });

@@ -1,5 +1,5 @@
 import { operation } from "../operation.ts";
-import { id, moment, name, namespace, paging, time } from "../parameters.ts";
+import { at, id, moment, name, namespace, paging } from "../parameters.ts";
 import * as shapes from "../shapes/index.ts";
 
 const PATH = "/clusters/{cluster}/resources/{group}/{kind}/{namespace}/{name}";
@@ -17,7 +17,7 @@ export const getResource = operation({
   summary: "The snapshot of a desired, extraneous or unmanaged object",
   params,
   query: {
-    at: time.optional().describe("As of this time, instead of now."),
+    at,
     version: id.optional().describe("The version with this id, instead of the latest."),
   },
   response: shapes.ResourceState,

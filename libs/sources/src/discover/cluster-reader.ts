@@ -1,7 +1,7 @@
 import { describeResource, type KubeObject, messageOf, type ResourceRef, resourceKey } from "@driftline/model";
 import { type Dependent, SharedInputs } from "../engine/dependent.ts";
 import { Polled } from "../engine/polled.ts";
-import { Fields } from "../fields.ts";
+import { dataOf, Fields } from "../fields.ts";
 import { SourceError } from "../source-error.ts";
 
 type Answer = Promise<KubeObject | undefined>;
@@ -16,13 +16,16 @@ export class ClusterReader {
     private readonly intervalMs: () => number | undefined,
   ) {}
 
-  read(dependent: Dependent, ref: ResourceRef): Answer {
+  /** The entries of a Secret or a ConfigMap, if it exists. */
+  async entriesOf(dependent: Dependent, kind: "Secret" | "ConfigMap", namespace: string, name: string) {
+    const ref = { group: "", kind, namespace, name };
     const held = this.#objects.use(dependent, resourceKey(ref), () => ({}));
     held.answer ??= this.readOnce(ref).catch((error) => {
       held.answer = undefined;
       throw error;
     });
-    return held.answer;
+    const object = await held.answer;
+    return object && dataOf(object);
   }
 
   /** Reads without holding the object, or depending on it. */

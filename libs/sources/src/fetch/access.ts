@@ -53,6 +53,12 @@ export interface Requester {
   readonly access: Access;
 }
 
+/** A repository, and how to sign in to it. */
+export interface Repository {
+  readonly url: RepositoryUrl;
+  readonly credentials: Credentials;
+}
+
 export const CONFIGURED_ACCESS: Access = { trusted: true, allowLocalRepositories: true, credentialsFor: () => ({}) };
 
 export function credentialsFor(url: RepositoryUrl, access: Access): Credentials {
@@ -67,16 +73,15 @@ export function usesOwnLogin(credentials: Credentials): boolean {
   return !signsIn(credentials) && !insecure && !plainHttp && !certificateAuthority && !proxy;
 }
 
-export function signsIn({
-  username,
-  password,
-  bearerToken,
-  sshKey,
-  clientKey,
-  githubApp,
-  identityToken,
-}: Credentials): boolean {
-  return Boolean(username || password || bearerToken || sshKey || clientKey || githubApp || identityToken);
+const LOGINS = ["username", "password", "bearerToken", "sshKey", "clientKey", "githubApp", "identityToken"] as const;
+
+export function signsIn(credentials: Credentials): boolean {
+  return LOGINS.some((login) => credentials[login]);
+}
+
+/** What still holds where a repository points to another host, which gets no login of the repository's. */
+export function forAnotherHost({ discovered, proxy, noProxy }: Credentials): Credentials {
+  return { discovered, proxy, noProxy };
 }
 
 /** The texts that must not show in a message. */

@@ -51,11 +51,8 @@ export class Connections {
   }
 }
 
-function secureContextFor({
-  certificateAuthority,
-  clientCertificate: cert,
-  clientKey: key,
-}: Credentials): SecureContext {
+function secureContextFor(credentials: Credentials): SecureContext {
+  const { certificateAuthority, clientCertificate: cert, clientKey: key } = credentials;
   const create = (...own: string[]) =>
     createSecureContext({ ...trusting([...machineAuthorities(), ...own]), cert, key });
   if (certificateAuthority) return create(certificateAuthority);

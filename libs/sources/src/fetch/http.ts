@@ -1,11 +1,12 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { messageOf } from "@driftline/model";
+import { Fields } from "../fields.ts";
 import { FETCH_LIMITS, mebibytes } from "../limits.ts";
 import { scrubStderr } from "../programs/scrub-stderr.ts";
 import type { Workspace } from "../programs/workspace.ts";
 import { SourceError } from "../source-error.ts";
-import { type Credentials, secretsOf } from "./access.ts";
+import { type Credentials, type Repository, secretsOf } from "./access.ts";
 import type { Connections } from "./connections.ts";
 import { DownloadError } from "./download-error.ts";
 import { isLinkLocal, withoutCredentials } from "./repository-url.ts";
@@ -65,10 +66,7 @@ export class HttpSession {
       body,
       signal: this.signal,
     });
-    const {
-      statusCode: status,
-      headers: { location },
-    } = response;
+    const [status, location] = [response.statusCode, response.headers.location];
     if (status >= 300) await response.body.dump();
     if (status < 300 || status >= 400 || typeof location !== "string" || method === "POST")
       return { status, headers: response.headers, body: response.body.on("error", () => {}), url };
@@ -82,7 +80,7 @@ export class HttpSession {
 /** Does a download from `url`, within the limits of a fetch. Any failure of the network is told as one of that URL. */
 export function overHttp<T>(
   workspace: Workspace,
-  { url, credentials }: { readonly url: { readonly href: string }; readonly credentials: Credentials },
+  { url, credentials }: Repository,
   work: (http: HttpSession, scratch: string) => Promise<T>,
 ): Promise<T> {
   return workspace.download((scratch) =>
@@ -112,6 +110,10 @@ export async function* atMost(limit: number, subject: string, bytes: Bytes): Byt
 
 export function readAtMost(limit: number, subject: string, response: HttpResponse): Promise<Buffer> {
   return buffer(atMost(limit, subject, bodyOf(response)));
+}
+
+export async function readJson(limit: number, subject: string, response: HttpResponse): Promise<Fields> {
+  return Fields.parseJson(await readAtMost(limit, subject, response));
 }
 
 export function basicAuthorization({ username, password }: Credentials): string | undefined {

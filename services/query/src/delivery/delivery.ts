@@ -3,7 +3,6 @@ import type { WebhookConfig } from "@driftline/model";
 import { relayToNats } from "./nats-relay.ts";
 import type { SenderContext } from "./sender-context.ts";
 import { keepTrying } from "./task.ts";
-import type { Webhooks } from "./webhooks.ts";
 
 export interface DeliveryOptions extends Omit<SenderContext, "maySend"> {
   readonly webhooks: readonly WebhookConfig[];
@@ -21,7 +20,7 @@ export function startDelivery(options: DeliveryOptions): Delivery {
   const relay = lead(bus, "query", "delivery", (signal) =>
     keepTrying(logger, "relaying events to NATS", signal, () => relayToNats(feed, bus, signal)),
   );
-  let webhooks: Promise<Webhooks> | undefined;
+  let webhooks: Promise<Delivery> | undefined;
 
   function reconfigure(wanted: readonly WebhookConfig[]): void {
     // With none, there is no lease to keep and no HTTP client to load.

@@ -1,27 +1,44 @@
 import { type Bus, EventLog, type EventMessage, eventSubject, setAside } from "@driftline/bus";
 import type { EventFeed, FeedEvent } from "../events/event-feed.ts";
-import { Cursor } from "./cursor.ts";
 
 const PAGE = 200;
 const HEADER_BYTES = 128;
+const CONSUMER = "nats";
+/** Saving its place in the events late is safe, as it costs only a repeat. */
+const SAVE_DELAY_MS = 2_000;
 
 /** Copies the outbox to the events stream until the signal is aborted. */
 export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal): Promise<void> {
-  const cursor = await Cursor.load(feed, "nats", 0);
+  let position = (await feed.loadCursor(CONSUMER)) ?? 0;
+  let saved = position;
+  let timer: NodeJS.Timeout | undefined;
+  /** The next save makes up for one that fails. */
+  async function save(): Promise<void> {
+    clearTimeout(timer);
+    timer = undefined;
+    const id = position;
+    if (id === saved) return;
+    try {
+      await feed.saveCursor(CONSUMER, id);
+      saved = id;
+    } catch {}
+  }
+
   const log = new EventLog(bus);
   try {
     while (!signal.aborted) {
-      const events = await feed.read(cursor.id, PAGE);
+      const events = await feed.read(position, PAGE);
       const last = events.at(-1);
       if (last === undefined) {
-        await feed.wait(cursor.id, signal);
+        await feed.wait(position, signal);
         continue;
       }
       await bus.persist("publishing events", signal, () => publish(bus, log, events));
-      cursor.advance(last.id);
+      position = last.id;
+      timer ??= setTimeout(save, SAVE_DELAY_MS);
     }
   } finally {
-    await cursor.save();
+    await save();
   }
 }
 

@@ -1,4 +1,4 @@
-import type { DriftlineEvent, EventType } from "@driftline/api";
+import type { DriftlineEvent, Episode, EventType } from "@driftline/api";
 import { applicationSubject } from "@driftline/history";
 
 /** A topic is something that can go wrong and come right again: an episode, a conflict, a cluster, an application's sync. */
@@ -22,13 +22,7 @@ export function episodeTopic(episode: string): string {
   return `episode ${episode}`;
 }
 
-export function syncTopic({
-  cluster,
-  application,
-}: {
-  readonly cluster: string;
-  readonly application: string;
-}): string {
+export function syncTopic({ cluster, application }: Pick<Episode, "cluster" | "application">): string {
   return `sync ${applicationSubject(cluster, application)}`;
 }
 

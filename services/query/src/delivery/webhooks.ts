@@ -7,18 +7,13 @@ import type { SenderContext } from "./sender-context.ts";
 import { keepTrying } from "./task.ts";
 import { enrolWebhook, sendEvents } from "./webhook-sender.ts";
 
-export interface Webhooks {
-  reconfigure(webhooks: readonly WebhookConfig[]): void;
-  stop(): Promise<void>;
-}
-
 interface Sender {
   readonly webhook: WebhookConfig;
   stop(): Promise<void>;
 }
 
 /** Keeps one sender running for each configured webhook, while this replica has the lease. */
-export function startWebhooks(context: Omit<SenderContext, "maySend">): Webhooks {
+export function startWebhooks(context: Omit<SenderContext, "maySend">) {
   const { feed, logger } = context;
   const stopping = new AbortController();
   const reconfigured = new Wakeup();
@@ -42,7 +37,7 @@ export function startWebhooks(context: Omit<SenderContext, "maySend">): Webhooks
   });
 
   return {
-    reconfigure(webhooks): void {
+    reconfigure(webhooks: readonly WebhookConfig[]): void {
       wanted = webhooks;
       reconfigured.notify();
       // Without waiting for the lease, or a new webhook would miss the events that come first.

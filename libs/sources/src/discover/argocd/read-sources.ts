@@ -30,17 +30,14 @@ export function sourcesOf(spec: Fields): Fields[] {
 export function describeSource(source: Fields): string {
   const chart = chartOf(source);
   if (chart) return describeChartSource(chart.repository, chart.chart, chart.version);
-  if (isOci(source))
-    return describeOciSource(
-      source.text("repoURL") ?? "",
-      source.text("path") ?? ".",
-      source.text("targetRevision") ?? "latest",
-    );
-  return describeGitSource(
+  const [url, path, revision] = [
     source.text("repoURL") ?? "",
     source.text("path") ?? ".",
-    source.text("targetRevision") ?? "HEAD",
-  );
+    source.text("targetRevision"),
+  ];
+  return isOci(source)
+    ? describeOciSource(url, path, revision ?? "latest")
+    : describeGitSource(url, path, revision ?? "HEAD");
 }
 
 /** The objects of all sources, in order. The revision lists each source's. */
@@ -63,28 +60,20 @@ async function readSource(context: RenderContext, application: ArgoApplication, 
     if (!referred) throw new SourceError(`$${ref} is not the ref of any of its Git sources`);
     return checkOut(context, referred);
   };
+  const render = { context, application, source, checkOutRef };
   const address = chartOf(source);
   if (address) {
     const chart = await context.fetchers.charts.pull(context, { ...address, unpack: true });
     const revision = chartVersion(chart);
-    return {
-      ...(await renderHelmSource({ context, application, source, revision, checkOutRef }, chart, filesInChart(chart))),
-      revision,
-    };
+    return { ...(await renderHelmSource({ ...render, revision }, chart, filesInChart(chart))), revision };
   }
   const { tree, revision } = await checkOut(context, source);
   const path = source.text("path");
   if (path === undefined && source.has("ref") && !isOci(source)) return { revision, objects: [] };
   const folder = tree.get(path ?? ".");
   if (!folder.isFolder) throw new SourceError(`${folder.path} is a file, not a folder`);
-  const render = {
-    context,
-    application,
-    source: withOverrides(source, tree, folder, application),
-    revision,
-    checkOutRef,
-  };
-  return { ...(await renderFolder(render, tree, folder)), revision };
+  const overridden = withOverrides(source, tree, folder, application);
+  return { ...(await renderFolder({ ...render, source: overridden, revision }, tree, folder)), revision };
 }
 
 async function renderFolder(render: SourceRender, tree: Tree, folder: TreeEntry): Promise<Manifests> {

@@ -3,7 +3,7 @@ import type { Dependent } from "../../engine/dependent.ts";
 import type { Access, Credentials } from "../../fetch/access.ts";
 import { loginInDockerConfig } from "../../fetch/oci/logins.ts";
 import { identityOf } from "../../fetch/repository-url.ts";
-import { dataOf, Fields } from "../../fields.ts";
+import { Fields } from "../../fields.ts";
 import type { FluxContext } from "./context.ts";
 import type { FluxSource } from "./source.ts";
 
@@ -15,10 +15,8 @@ export async function credentialsOf(
 ): Promise<Access["credentialsFor"]> {
   const secretIn = async (field: string): Promise<StringMap> => {
     const name = spec?.text(field, "name");
-    const ref = { group: "", kind: "Secret", namespace, name: name ?? "" };
     // Without the Secret the repository may still answer: to anyone, or to the user who runs Driftline.
-    const secret = name ? await reader.read(dependent, ref).catch(() => undefined) : undefined;
-    return secret ? dataOf(secret) : {};
+    return (name && (await reader.entriesOf(dependent, "Secret", namespace, name).catch(() => undefined))) || {};
   };
   const data = { ...(await secretIn("secretRef")), ...(await secretIn("certSecretRef")) };
   const proxy = proxyIn(await secretIn("proxySecretRef"));

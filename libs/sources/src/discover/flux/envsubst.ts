@@ -84,7 +84,7 @@ class Expansion {
   }
 }
 
-function requireWithinLimit(length: number): void {
+export function requireWithinLimit(length: number): void {
   if (length > MAX_RENDER_BYTES)
     throw new SourceError(`postBuild gives more than the limit of ${mebibytes(MAX_RENDER_BYTES)}`);
 }

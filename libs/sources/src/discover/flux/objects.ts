@@ -1,15 +1,14 @@
 import type { JsonObject, KubeObject, ResourceRef } from "@driftline/model";
 import type { Dependent } from "../../engine/dependent.ts";
 import { TrackedMap } from "../../engine/tracked-map.ts";
+import type { ArtifactAddress } from "../../fetch/artifact/artifacts.ts";
 import { Fields } from "../../fields.ts";
 import { type FluxStatus, inventoryOf, statusOf } from "./status.ts";
 
 export type FluxRef = Pick<ResourceRef, "kind" | "namespace" | "name">;
 
 /** What a source has published. */
-export interface Artifact {
-  readonly url: string;
-  readonly digest: string;
+export interface Artifact extends ArtifactAddress {
   readonly revision: string;
 }
 

@@ -2,7 +2,7 @@ import { ManifestError } from "@driftline/manifest";
 import { getOwn, isJsonObject, type Json, type JsonObject, jsonEqual } from "@driftline/model";
 import type { Dependent } from "../../engine/dependent.ts";
 import { highestVersion } from "../../fetch/versions.ts";
-import { dataOf, Fields, mergeDeep } from "../../fields.ts";
+import { Fields, mergeDeep } from "../../fields.ts";
 import { SourceError } from "../../source-error.ts";
 import type { DeployedRelease } from "../helm/releases.ts";
 import type { FluxContext } from "./context.ts";
@@ -64,22 +64,14 @@ async function pendingValues(
   const targets: string[] = [];
   try {
     for (const from of spec.list("valuesFrom")) {
-      const [kind, key] = [
-        from.text("kind") === "Secret" ? "Secret" : "ConfigMap",
-        from.text("valuesKey") ?? "values.yaml",
-      ];
+      const kind = from.text("kind") === "Secret" ? "Secret" : "ConfigMap";
+      const key = from.text("valuesKey") ?? "values.yaml";
       const target = from.text("targetPath");
       if (target) {
         targets.push(target.replace(/\[.*/s, "").replaceAll("\\", ""));
         continue;
       }
-      const object = await reader.read(dependent, {
-        group: "",
-        kind,
-        namespace: ref.namespace,
-        name: from.text("name") ?? "",
-      });
-      const text = object && getOwn(dataOf(object), key);
+      const text = getOwn(await reader.entriesOf(dependent, kind, ref.namespace, from.text("name") ?? ""), key);
       if (text === undefined && !from.flag("optional")) return [];
       wanted = mergeDeep(wanted, Fields.parse(text ?? "", key).json);
     }

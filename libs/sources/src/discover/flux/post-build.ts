@@ -1,12 +1,11 @@
 import { type DesiredObject, toPointer } from "@driftline/model";
 import type { Dependent } from "../../engine/dependent.ts";
-import { dataOf, Fields } from "../../fields.ts";
-import { MAX_RENDER_BYTES, mebibytes } from "../../limits.ts";
+import { Fields } from "../../fields.ts";
 import { type KustomizeRender, objectsInOutput } from "../../render/kustomize.ts";
 import { differingPaths } from "../../render/volatile.ts";
 import { SourceError } from "../../source-error.ts";
 import type { ClusterReader } from "../cluster-reader.ts";
-import { envsubst } from "./envsubst.ts";
+import { envsubst, requireWithinLimit } from "./envsubst.ts";
 
 const OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute";
 
@@ -21,13 +20,10 @@ export async function postBuildOf(
   for (const reference of postBuild.list("substituteFrom")) {
     const kind = reference.text("kind") === "Secret" ? "Secret" : "ConfigMap";
     const name = reference.text("name") ?? "";
-    const object = await reader.read(dependent, { group: "", kind, namespace, name });
-    if (object)
-      entries.push(
-        ...Object.entries(dataOf(object)).map(([name, value]) => ({ name, value, isSecret: kind === "Secret" })),
-      );
-    else if (!reference.flag("optional"))
+    const data = await reader.entriesOf(dependent, kind, namespace, name);
+    if (!data && !reference.flag("optional"))
       throw new SourceError(`postBuild needs ${kind} ${namespace}/${name}, which does not exist`);
+    entries.push(...Object.entries(data ?? {}).map(([name, value]) => ({ name, value, isSecret: kind === "Secret" })));
   }
   entries.push(...Object.entries(postBuild.textMap("substitute")).map(([name, value]) => ({ name, value })));
   if (entries.length === 0 && postBuild.text("substituteStrategy") !== "Always") return undefined;
@@ -66,8 +62,7 @@ function substitute(output: string, variables: ReadonlyMap<string, string>): str
   const documents = output.split(/^(?=---$)/m).map((document) => {
     const expanded = optsOut(document) ? document : envsubst(document, variables);
     length += expanded.length;
-    if (length > MAX_RENDER_BYTES)
-      throw new SourceError(`postBuild gives more than the limit of ${mebibytes(MAX_RENDER_BYTES)}`);
+    requireWithinLimit(length);
     return expanded;
   });
   return documents.join("");

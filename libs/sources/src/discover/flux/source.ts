@@ -32,11 +32,8 @@ const UPSTREAMS: Readonly<Record<string, Upstream>> = {
     async fetch(context, spec) {
       if (spec.items("include").length > 0)
         throw new SourceError("it includes other repositories, which only its artifact holds", "unsupported");
-      const { tree, revision } = await context.fetchers.git.checkOut(
-        context,
-        spec.text("url") ?? "",
-        gitRevision(spec.at("ref")),
-      );
+      const [url, wanted] = [spec.text("url") ?? "", gitRevision(spec.at("ref"))];
+      const { tree, revision } = await context.fetchers.git.checkOut(context, url, wanted);
       return { revision, tree: asArtifact(spec.flag("recurseSubmodules") ? tree : tree.withoutSubmodules(), spec) };
     },
   },
@@ -47,12 +44,8 @@ const UPSTREAMS: Readonly<Record<string, Upstream>> = {
     },
     async fetch(context, spec) {
       const layer = { mediaType: spec.text("layerSelector", "mediaType"), keepsChartFolder: true };
-      const { tree, revision, tag } = await context.fetchers.oci.checkOut(
-        context,
-        spec.text("url") ?? "",
-        ociReference(spec.at("ref")),
-        layer,
-      );
+      const [url, wanted] = [spec.text("url") ?? "", ociReference(spec.at("ref"))];
+      const { tree, revision, tag } = await context.fetchers.oci.checkOut(context, url, wanted, layer);
       const isCopied = spec.text("layerSelector", "operation") === "copy";
       return { revision: tag ? `${tag}@${revision}` : revision, tree: isCopied ? tree : asArtifact(tree, spec) };
     },

@@ -18,12 +18,8 @@ export class HelmDiscoverer implements Discoverer {
     if (name === undefined || ref.group !== "") return;
     const { cluster, releases, define } = this.context;
     const address = { cluster, namespace: ref.namespace, name };
-    const exists = releases.update(
-      address,
-      ref,
-      Number(revision),
-      object && isHelmReleaseRecord(object) ? object : undefined,
-    );
+    const record = object && isHelmReleaseRecord(object) ? object : undefined;
+    const exists = releases.update(address, ref, Number(revision), record);
     define(`helm ${keyOf(address)}`, exists ? (dependent) => this.#plan(dependent, address) : undefined);
   }
 

@@ -10,8 +10,6 @@ export interface HelmRelease {
   /** Where its objects go, which need not be where the record is kept. */
   readonly namespace: string;
   readonly revision: number;
-  /** `deployed`, `superseded`, `failed` and so on. The record's `status` label says the same, at no cost. */
-  readonly status: string;
   /** `<name>-<version>`. */
   readonly chart: string;
   /** The revision that its manifest was rendered for. A rollback takes an earlier one's as it is. */
@@ -39,7 +37,6 @@ export function decodeHelmRelease(record: KubeObject): HelmRelease {
     namespace: textAt(release, ["namespace"]) || (record.metadata.namespace ?? ""),
     revision,
     renderedAs: Number(rolledBackTo ?? revision),
-    status: textAt(release, ["info", "status"]) ?? "unknown",
     chart: `${chartName}-${chartVersion}`,
     chartVersion,
     values: valueAt(release, ["config"]),

@@ -1,15 +1,10 @@
 import { digestOf } from "../../digest.ts";
 import { MAX_INDEX_BYTES } from "../../limits.ts";
 import type { Workspace } from "../../programs/workspace.ts";
-import type { Credentials } from "../access.ts";
+import type { Repository } from "../access.ts";
 import { basicAuthorization, overHttp, readAtMost } from "../http.ts";
 import type { RepositoryUrl } from "../repository-url.ts";
 import { type ChartEntry, ChartIndex } from "./chart-index.ts";
-
-export interface ChartRepository {
-  readonly url: RepositoryUrl;
-  readonly credentials: Credentials;
-}
 
 /** Long enough for the applications that start, or poll, together. */
 const KEEP_MS = 30_000;
@@ -28,7 +23,7 @@ export class ChartIndexes {
     private readonly intervalMs: () => number | undefined,
   ) {}
 
-  async find(repository: ChartRepository, chart: string, version: string | undefined): Promise<ChartEntry | undefined> {
+  async find(repository: Repository, chart: string, version: string | undefined): Promise<ChartEntry | undefined> {
     const key = digestOf([repository.url.href, repository.credentials]);
     const recent = this.#recent.get(key);
     const mayBeStale = recent?.isDone;
@@ -39,7 +34,7 @@ export class ChartIndexes {
     return (await (this.#recent.get(key) ?? this.#download(key, repository)).index).find(chart, version);
   }
 
-  #download(key: string, repository: ChartRepository): Download {
+  #download(key: string, repository: Repository): Download {
     const url = inRepository(repository.url, "index.yaml");
     const subject = `the index of ${repository.url.identity}`;
     const index = overHttp(this.workspace, repository, async (http) => {

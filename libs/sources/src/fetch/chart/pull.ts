@@ -4,14 +4,15 @@ import { EVERYTHING, Tree } from "../../files/tree.ts";
 import { MAX_RENDER_BYTES } from "../../limits.ts";
 import type { Workspace } from "../../programs/workspace.ts";
 import { SourceError } from "../../source-error.ts";
+import { forAnotherHost, type Repository } from "../access.ts";
 import { type Unpacking, unpack } from "../archive.ts";
 import { atMost, type Bytes, basicAuthorization, bodyOf, overHttp } from "../http.ts";
 import { CHART_LAYER, Registry } from "../oci/registry.ts";
 import { resolveReference } from "../oci/repositories.ts";
 import { parseRepositoryUrl, withoutCredentials } from "../repository-url.ts";
-import { type ChartIndexes, type ChartRepository, inRepository } from "./indexes.ts";
+import { type ChartIndexes, inRepository } from "./indexes.ts";
 
-export interface ChartRequest extends ChartRepository {
+export interface ChartRequest extends Repository {
   readonly chart: string;
   /** A version or a range of them. The default is the latest. */
   readonly version: string | undefined;
@@ -41,12 +42,11 @@ export async function pullFromRepository(
   });
 }
 
-/** An index may point into a registry, as Bitnami's does. One on another host gets no login of the repository's. */
+/** An index may point into a registry, as Bitnami's does. */
 function inRegistry(request: ChartRequest, { host, pathname }: URL, version: string): ChartRequest {
   const [, folder = "", chart = "", tag = version] = /^(.*)\/([^/:@]+)(?::([^/@]+))?(?:@.*)?$/.exec(pathname) ?? [];
-  const { discovered, proxy, noProxy } = request.credentials;
   const url = parseRepositoryUrl(`oci://${host}${folder}`, ["oci"]);
-  const credentials = url.host === request.url.host ? request.credentials : { discovered, proxy, noProxy };
+  const credentials = url.host === request.url.host ? request.credentials : forAnotherHost(request.credentials);
   return { url, credentials, chart, version: tag, unpack: request.unpack };
 }
 
@@ -54,11 +54,8 @@ export function pullFromRegistry(workspace: Workspace, request: ChartRequest): P
   const { credentials, chart, version } = request;
   const url = parseRepositoryUrl(`${request.url.href.replace(/\/$/, "")}/${chart}`, ["oci"]);
   return Registry.open(workspace, { url, credentials }, async (registry, scratch) => {
-    const { tag = "", digest } = await resolveReference(
-      registry,
-      { name: version, constraint: version ?? "*" },
-      url.href,
-    );
+    const reference = { name: version, constraint: version ?? "*" };
+    const { tag = "", digest } = await resolveReference(registry, reference);
     const layer = (await registry.layers(digest)).find(({ mediaType }) => mediaType === CHART_LAYER);
     if (!layer) throw new SourceError(`${url.href}:${tag} is not a Helm chart`);
     return bundleOf(workspace, request, tag, await registry.blob(layer), { scratch, signal: registry.http.signal });
@@ -75,10 +72,8 @@ async function bundleOf(
   const subject = `the chart ${request.chart} ${version}`;
   const bundle = new Bundle();
   if (!request.unpack) {
-    bundle.set(
-      `${request.chart}-${version}.tgz`.replaceAll("/", "-"),
-      await buffer(atMost(MAX_RENDER_BYTES, subject, archive)),
-    );
+    const file = `${request.chart}-${version}.tgz`.replaceAll("/", "-");
+    bundle.set(file, await buffer(atMost(MAX_RENDER_BYTES, subject, archive)));
     return bundle;
   }
   const tree = new Tree(await workspace.filledFolder((folder) => unpack(archive, folder, { ...unpacking, subject })));

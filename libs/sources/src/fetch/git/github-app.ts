@@ -1,12 +1,12 @@
 import { sign } from "node:crypto";
 import { messageOf } from "@driftline/model";
-import { Fields } from "../../fields.ts";
+import type { Fields } from "../../fields.ts";
 import { LISTING_LIMITS } from "../../limits.ts";
 import { scrubStderr } from "../../programs/scrub-stderr.ts";
 import type { Workspace } from "../../programs/workspace.ts";
 import { SourceError } from "../../source-error.ts";
 import type { Credentials, GitHubApp } from "../access.ts";
-import { type HttpRequest, HttpSession, readAtMost } from "../http.ts";
+import { type HttpRequest, HttpSession, readJson } from "../http.ts";
 import type { RepositoryUrl } from "../repository-url.ts";
 
 const PUBLIC_API = "https://api.github.com";
@@ -44,16 +44,13 @@ async function newToken(http: HttpSession, app: GitHubApp, repository: Repositor
   const headers = { authorization: `Bearer ${signedClaims(app)}`, accept: "application/vnd.github+json" };
   const call = async (path: string, request?: HttpRequest): Promise<Fields> => {
     const url = new URL((app.apiUrl || PUBLIC_API).trim().replace(/\/+$/, "") + path);
-    return Fields.parseJson(
-      await readAtMost(MAX_ANSWER_BYTES, "GitHub's answer", await http.request(url, { ...request, headers })),
-    );
+    return readJson(MAX_ANSWER_BYTES, "GitHub's answer", await http.request(url, { ...request, headers }));
   };
   const ownerAndName = new URL(repository.identity).pathname;
   const installation = Number(app.installationId) || (await call(`/repos${ownerAndName}/installation`)).text("id");
   const body = JSON.stringify({ permissions: { contents: "read" } });
-  const token = (await call(`/app/installations/${installation}/access_tokens`, { method: "POST", body })).text(
-    "token",
-  );
+  const answer = await call(`/app/installations/${installation}/access_tokens`, { method: "POST", body });
+  const token = answer.text("token");
   if (!token) throw new Error("the answer holds no token");
   return token;
 }

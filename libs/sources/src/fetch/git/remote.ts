@@ -8,7 +8,7 @@ import { ProgramFailure } from "../../programs/run-program.ts";
 import { scrubStderr } from "../../programs/scrub-stderr.ts";
 import type { Workspace } from "../../programs/workspace.ts";
 import { SourceError } from "../../source-error.ts";
-import type { Credentials } from "../access.ts";
+import { type Credentials, forAnotherHost } from "../access.ts";
 import { DownloadError, downloadError } from "../download-error.ts";
 import { parseRepositoryUrl, type RepositoryUrl } from "../repository-url.ts";
 import { localEnvironment, remoteEnvironment } from "./git-environment.ts";
@@ -20,11 +20,14 @@ import { type Submodule, Submodules, submoduleUrl } from "./submodules.ts";
 
 export type CommitSummary = NonNullable<DeployerState["commit"]>;
 
-export const NETWORK_SCHEMES = ["https", "http", "ssh", "git"];
+const NETWORK_SCHEMES = ["https", "http", "ssh", "git"];
+export const GIT_SCHEMES = [...NETWORK_SCHEMES, "file"];
 
 const MAX_SUMMARIES = 100;
 
 class NoSuchCommit extends SourceError {}
+
+const isShallow = (bare: string): boolean => existsSync(join(bare, "shallow"));
 
 /** One repository as one set of credentials sees it, and a bare copy of what was fetched from it. */
 export class Remote {
@@ -99,21 +102,7 @@ export class Remote {
   /** Gives the id of the merged tree. */
   async #merge(base: string, head: string, scratch: string): Promise<string> {
     const bare = await this.#bareCopy(base, scratch);
-    if (existsSync(join(bare, "shallow"))) {
-      const fetch = [
-        "--git-dir",
-        bare,
-        "fetch",
-        "--quiet",
-        "--no-tags",
-        "--unshallow",
-        "--",
-        this.url.href,
-        base,
-        head,
-      ];
-      await this.#talk(fetch, FETCH_LIMITS, scratch);
-    }
+    if (isShallow(bare)) await this.#fetchInto(bare, scratch, ["--unshallow"], base, head);
     // Git tells of a conflict on stdout alone.
     const explain = (stderr: string): string => `cannot merge ${head} into ${base}: ${stderr || "they conflict"}`;
     return (await this.#git(["merge-tree", "--write-tree", base, head], bare, scratch, explain)).trim();
@@ -142,13 +131,9 @@ export class Remote {
 
   /** The repository's credentials serve its submodules on the same host. Only a local repository has local ones. */
   #remoteOfSubmodule(address: string): Remote {
-    const url = parseRepositoryUrl(
-      address,
-      this.url.scheme === "file" ? [...NETWORK_SCHEMES, "file"] : NETWORK_SCHEMES,
-    );
+    const url = parseRepositoryUrl(address, this.url.scheme === "file" ? GIT_SCHEMES : NETWORK_SCHEMES);
     const isSameHost = url.scheme === this.url.scheme && url.host === this.url.host;
-    const { discovered, proxy, noProxy } = this.credentials;
-    const credentials = { ...(isSameHost ? this.credentials : { discovered, proxy, noProxy }), ...url.login };
+    const credentials = { ...(isSameHost ? this.credentials : forAnotherHost(this.credentials)), ...url.login };
     const remote = this.#submoduleRemotes.get(address) ?? new Remote(url, credentials, this.workspace);
     this.#submoduleRemotes.set(address, remote);
     return remote;
@@ -170,25 +155,16 @@ export class Remote {
   }
 
   async #fetch(id: string, bare: string, scratch: string): Promise<string> {
-    const fetch = (depth: readonly string[], ...refspecs: string[]): Promise<string> =>
-      this.#talk(
-        ["--git-dir", bare, "fetch", "--quiet", "--no-tags", ...depth, "--", this.url.href, ...refspecs],
-        FETCH_LIMITS,
-        scratch,
-      );
     // A fetch that was stopped at a limit has left this behind.
     rmSync(join(bare, "shallow.lock"), { force: true });
     try {
       // The ref tells the next fetch what it need not send again.
-      await fetch(["--depth=1"], `+${id}:refs/driftline/latest`);
+      await this.#fetchInto(bare, scratch, ["--depth=1"], `+${id}:refs/driftline/latest`);
     } catch (error) {
       if (!(error instanceof DownloadError) || error.hitLimit) throw error;
       // An abbreviated id, or a server that sends only whole branches.
-      await fetch(
-        existsSync(join(bare, "shallow")) ? ["--unshallow"] : [],
-        "+refs/heads/*:refs/heads/*",
-        "+refs/tags/*:refs/tags/*",
-      );
+      const depth = isShallow(bare) ? ["--unshallow"] : [];
+      await this.#fetchInto(bare, scratch, depth, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*");
     }
     const format = "--format=%H%n%<(200,trunc)%an%n%<(200,trunc)%s";
     const log = await this.#git(["log", "-1", format, `${id}^{commit}`, "--"], bare, scratch).catch(() => "");
@@ -198,6 +174,11 @@ export class Remote {
     this.#summaries.set(commit, { author, subject });
     for (const old of [...this.#summaries.keys()].slice(0, -MAX_SUMMARIES)) this.#summaries.delete(old);
     return commit;
+  }
+
+  #fetchInto(bare: string, scratch: string, depth: readonly string[], ...refspecs: string[]): Promise<string> {
+    const args = ["--git-dir", bare, "fetch", "--quiet", "--no-tags", ...depth, "--", this.url.href, ...refspecs];
+    return this.#talk(args, FETCH_LIMITS, scratch);
   }
 
   async #talk(args: readonly string[], limits: ProgramLimits, scratch: string): Promise<string> {

@@ -9,10 +9,9 @@ import { credentialsFor, type Requester } from "../access.ts";
 import { Checkouts } from "../checkouts.ts";
 import { parseRepositoryUrl, type RepositoryUrl } from "../repository-url.ts";
 import type { ProposedChange } from "./proposed-change.ts";
-import { type CommitSummary, NETWORK_SCHEMES, Remote } from "./remote.ts";
+import { type CommitSummary, GIT_SCHEMES, Remote } from "./remote.ts";
 import { isCommitId, pinnedCommit, type Refs, type Revision, resolveRevision } from "./revision.ts";
 
-const GIT_SCHEMES = [...NETWORK_SCHEMES, "file"];
 /** A deploy is best told together with its commit, but a slow repository must not hold it back for long. */
 const COMMIT_WAIT_MS = 3_000;
 

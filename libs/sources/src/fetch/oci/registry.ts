@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { Fields } from "../../fields.ts";
 import type { Workspace } from "../../programs/workspace.ts";
 import { SourceError } from "../../source-error.ts";
-import { type Credentials, usesOwnLogin } from "../access.ts";
+import { type Credentials, type Repository, usesOwnLogin } from "../access.ts";
 import { isDigest, verified } from "../archive.ts";
 import {
   atMost,
@@ -15,8 +15,8 @@ import {
   type HttpSession,
   overHttp,
   readAtMost,
+  readJson,
 } from "../http.ts";
-import type { RepositoryUrl } from "../repository-url.ts";
 import { ownLogin } from "./logins.ts";
 
 export const CHART_LAYER = "application/vnd.cncf.helm.chart.content.v1.tar+gzip";
@@ -27,12 +27,6 @@ const MAX_ANSWER_BYTES = 4 * 2 ** 20;
 const MAX_TAG_PAGES = 1_000;
 const TAG = /^\w[\w.-]{0,127}$/;
 const LOOPBACK = /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
-
-export interface RegistryAccess {
-  /** Of one repository in the registry. */
-  readonly url: RepositoryUrl;
-  readonly credentials: Credentials;
-}
 
 export interface Layer {
   readonly mediaType: string;
@@ -46,10 +40,10 @@ export class Registry {
 
   private constructor(
     readonly http: HttpSession,
-    private readonly access: RegistryAccess,
+    readonly repository: Repository,
     private readonly login: () => Promise<Credentials>,
   ) {
-    const { url, credentials } = access;
+    const { url, credentials } = repository;
     const { plainHttp, insecure, certificateAuthority } = credentials;
     const isPlain = plainHttp || (LOOPBACK.test(url.hostname) && !certificateAuthority && !insecure);
     const host = url.host === "docker.io" ? "registry-1.docker.io" : url.host;
@@ -59,13 +53,13 @@ export class Registry {
 
   static open<T>(
     workspace: Workspace,
-    access: RegistryAccess,
+    repository: Repository,
     work: (registry: Registry, scratch: string) => Promise<T>,
   ): Promise<T> {
-    const { url, credentials } = access;
-    return overHttp(workspace, access, (http, scratch) => {
+    const { url, credentials } = repository;
+    return overHttp(workspace, repository, (http, scratch) => {
       const login = async () => (usesOwnLogin(credentials) ? ownLogin(workspace, url, scratch) : credentials);
-      return work(new Registry(http, access, login), scratch);
+      return work(new Registry(http, repository, login), scratch);
     });
   }
 
@@ -74,11 +68,9 @@ export class Registry {
     let tags: string[] = [];
     let next: string | undefined = "tags/list";
     for (let page = 0; next !== undefined; page++) {
-      if (page === MAX_TAG_PAGES) throw new SourceError(`${this.access.url.href} has too many tags`);
+      if (page === MAX_TAG_PAGES) throw new SourceError(`${this.repository.url.href} has too many tags`);
       const response = await this.#request(next);
-      tags = tags.concat(
-        Fields.parseJson(await readAtMost(MAX_ANSWER_BYTES, "a list of tags", response)).texts("tags"),
-      );
+      tags = tags.concat((await readJson(MAX_ANSWER_BYTES, "a list of tags", response)).texts("tags"));
       // Only the query is taken, so that the login stays with this repository.
       next = /<[^>?]*(\?[^>]*)>/.exec(String(response.headers.link))?.[1]?.replace("?", "tags/list?");
     }
@@ -95,12 +87,8 @@ export class Registry {
     if (head.status === 404) return undefined;
     const digest = String(head.headers["docker-content-digest"]);
     if (head.status === 200 && isDigest(digest)) return digest;
-    const manifest = await readAtMost(
-      MAX_ANSWER_BYTES,
-      "a manifest",
-      await this.#request(`manifests/${tag}`, { headers }),
-    );
-    return `sha256:${createHash("sha256").update(manifest).digest("hex")}`;
+    const response = await this.#request(`manifests/${tag}`, { headers });
+    return `sha256:${hash("sha256", await readAtMost(MAX_ANSWER_BYTES, "a manifest", response))}`;
   }
 
   async layers(digest: string): Promise<Layer[]> {
@@ -138,9 +126,7 @@ export class Registry {
       throw new Error("its token service has no TLS");
     const scope = parameter("scope") ?? `repository:${this.#base.pathname.slice("/v2/".length, -1)}:pull`;
     const wanted = { service: parameter("service") ?? "", scope };
-    const answer = Fields.parseJson(
-      await readAtMost(MAX_ANSWER_BYTES, "a token", await this.#askForToken(realm, wanted, login)),
-    );
+    const answer = await readJson(MAX_ANSWER_BYTES, "a token", await this.#askForToken(realm, wanted, login));
     return `Bearer ${answer.text("token") ?? answer.text("access_token")}`;
   }
 

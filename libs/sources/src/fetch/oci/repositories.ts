@@ -7,12 +7,12 @@ import { Polled } from "../../engine/polled.ts";
 import { type Checkout, Tree } from "../../files/tree.ts";
 import type { Workspace } from "../../programs/workspace.ts";
 import { SourceError } from "../../source-error.ts";
-import { credentialsFor, type Requester } from "../access.ts";
+import { credentialsFor, type Repository, type Requester } from "../access.ts";
 import { isDigest, unpack } from "../archive.ts";
 import { Checkouts } from "../checkouts.ts";
 import { parseRepositoryUrl } from "../repository-url.ts";
 import { highestVersion, isFullVersion } from "../versions.ts";
-import { CHART_LAYER, Registry, type RegistryAccess } from "./registry.ts";
+import { CHART_LAYER, Registry } from "./registry.ts";
 
 /** A tag or a digest, or failing that the highest tag within a range of versions. */
 export interface OciReference {
@@ -58,7 +58,7 @@ export class OciRepositories {
     const url = parseRepositoryUrl(address, ["oci"]);
     const repository = { url, credentials: credentialsFor(url, access) };
     const load = (): Promise<Resolved> =>
-      Registry.open(this.workspace, repository, (registry) => resolveReference(registry, reference, url.href));
+      Registry.open(this.workspace, repository, (registry) => resolveReference(registry, reference));
     const open = (changed: () => void): Polled<Resolved> =>
       new Polled({ load, versionOf: (resolved) => digestOf([resolved]), intervalMs: this.intervalMs, changed });
     const { tag, digest }: Resolved =
@@ -69,11 +69,7 @@ export class OciRepositories {
     return { ...(await this.#checkouts.use(dependent, key, () => this.#download(repository, digest, choice))), tag };
   }
 
-  #download(
-    repository: RegistryAccess,
-    digest: string,
-    { mediaType, keepsChartFolder }: LayerChoice,
-  ): Promise<Checkout> {
+  #download(repository: Repository, digest: string, { mediaType, keepsChartFolder }: LayerChoice): Promise<Checkout> {
     const subject = `${repository.url.href}@${digest}`;
     return Registry.open(this.workspace, repository, async (registry, scratch) => {
       const layers = await registry.layers(digest);
@@ -91,7 +87,6 @@ export class OciRepositories {
 export async function resolveReference(
   registry: Registry,
   { name, constraint, tagFilter }: OciReference,
-  repository: string,
 ): Promise<Resolved> {
   const named = name && (await registry.resolve(name));
   if (named) return { tag: name, digest: named };
@@ -101,7 +96,7 @@ export async function resolveReference(
       ? highestVersion((await registry.tags()).filter(matches), constraint)
       : constraint;
   const digest = tag && (await registry.resolve(tag));
-  if (!digest) throw new SourceError(`${repository} has no tag ${name ?? `within ${constraint}`}`);
+  if (!digest) throw new SourceError(`${registry.repository.url.href} has no tag ${name ?? `within ${constraint}`}`);
   return { tag, digest };
 }
 
