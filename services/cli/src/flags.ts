@@ -7,12 +7,19 @@ export interface KubeFlags {
   readonly context?: string;
 }
 
+/** What every command takes that reads clusters and sources for itself. */
+export interface PassFlags extends KubeFlags {
+  readonly cluster?: readonly string[];
+  readonly namespace?: string;
+  readonly explain?: boolean;
+}
+
 export const DIFF_FORMATS = ["json", "yaml", "wide", "markdown", "junit", "undo"] as const;
 
 export const FAIL_ON = ["overwrite", "cluster", "critical", "any"] as const;
 export type FailOn = (typeof FAIL_ON)[number];
 
-export interface DiffFlags extends KubeFlags {
+export interface DiffFlags extends PassFlags {
   readonly revision?: string;
   readonly checkout?: string;
   readonly repository?: string;
@@ -21,9 +28,6 @@ export interface DiffFlags extends KubeFlags {
   readonly filename?: readonly string[];
   readonly live?: readonly string[];
   readonly name?: string;
-  readonly namespace?: string;
-  readonly cluster?: readonly string[];
-  readonly explain?: boolean;
   readonly suggestRules?: boolean;
   readonly output?: (typeof DIFF_FORMATS)[number];
 }
@@ -138,15 +142,12 @@ export interface DoctorFlags extends KubeFlags {
   readonly output?: "json" | "yaml";
 }
 
-export interface AcceptFlags extends KubeFlags {
-  readonly cluster?: readonly string[];
-  readonly namespace?: string;
+export interface AcceptFlags extends PassFlags {
   readonly reason?: string;
   readonly until?: string;
   readonly dryRun?: boolean;
 }
 
-export interface ArgoRulesFlags extends KubeFlags {
-  readonly cluster?: readonly string[];
+export interface ArgoRulesFlags extends PassFlags {
   readonly output?: "json" | "yaml";
 }

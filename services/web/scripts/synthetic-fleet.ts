@@ -5,15 +5,10 @@ import { startQuery } from "@driftline/query";
 import { createLogger, createRegistry } from "@driftline/service";
 import { freePort, startNats, startPostgres } from "@driftline/testkit";
 
-export interface SyntheticFleet {
-  readonly url: string;
-  /** Reports an application as drifted or not. */
-  report(cluster: number, application: number, drifted: boolean): Promise<void>;
-  stop(): Promise<void>;
-}
+export type SyntheticFleet = Awaited<ReturnType<typeof startFleet>>;
 
 /** The real query service, NATS and Postgres, fed with made-up findings in place of clusters. One in 50 has drifted. */
-export async function startFleet(clusters: number, applicationsEach: number, webRoot: string): Promise<SyntheticFleet> {
+export async function startFleet(clusters: number, applicationsEach: number, webRoot: string) {
   const [nats, postgres, port] = await Promise.all([startNats(), startPostgres(), freePort()]);
   const logger = createLogger("fleet", "error");
   const settings = { url: nats.url };
@@ -52,7 +47,8 @@ export async function startFleet(clusters: number, applicationsEach: number, web
   }, 15_000);
   return {
     url: `http://127.0.0.1:${port}`,
-    async report(cluster, application, drifted) {
+    /** Reports an application as drifted or not. */
+    async report(cluster: number, application: number, drifted: boolean) {
       await publish(cluster, applicationFinding(cluster, application, drifted));
     },
     async stop() {

@@ -5,6 +5,7 @@ import {
   isJsonObject,
   type Json,
   type JsonObject,
+  printableJson,
   type ResourceVerdict,
   stringifyJson,
 } from "@driftline/model";
@@ -58,9 +59,5 @@ function flowYaml(value: Json): string {
 
 function yamlText(text: string): string {
   if (/^[a-z/][\w./~-]*$/i.test(text) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(text)) return text;
-  if (/^[ -~]*$/.test(text)) return `'${text.replaceAll("'", "''")}'`;
-  return JSON.stringify(text).replace(
-    /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\ufeff\ufffe\uffff]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return /^[ -~]*$/.test(text) ? `'${text.replaceAll("'", "''")}'` : printableJson(text);
 }

@@ -2,7 +2,6 @@ import {
   type Difference,
   holdsRedacted,
   isDrift,
-  type Json,
   type KubeObject,
   type ResourceVerdict,
   type Step,
@@ -73,10 +72,8 @@ function companionsOf(difference: Difference, live: KubeObject): Difference[] {
   const { steps = [], desired } = difference;
   const [parent, name] = steps.slice(-2);
   const drop = (sibling: string): Difference[] => {
-    const value: Json | undefined = valueAt(live, [
-      ...(locateDifference(live, difference) ?? []).slice(0, -1),
-      sibling,
-    ]);
+    const around = (locateDifference(live, difference) ?? []).slice(0, -1);
+    const value = valueAt(live, [...around, sibling]);
     const beside: Step[] = [...steps.slice(0, -1), sibling];
     return value === undefined ? [] : [{ ...difference, steps: beside, change: "added", live: value }];
   };

@@ -4,9 +4,8 @@ import type { CompareFlags } from "../flags.ts";
 import { type ValueLabels, valueLines } from "../report/value-lines.ts";
 import { bold, dim, type Line } from "../terminal/line.ts";
 import { ApiClient, applicationPath } from "./api-client.ts";
-import { download } from "./download.ts";
 import { findCluster } from "./find.ts";
-import { present } from "./present.ts";
+import { download, present } from "./present.ts";
 
 export async function runCompare(application: string, other: string | undefined, flags: CompareFlags): Promise<void> {
   if (other === undefined && flags.with === undefined)

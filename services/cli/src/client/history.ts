@@ -6,11 +6,10 @@ import type { Line } from "../terminal/line.ts";
 import { warn } from "../terminal/output.ts";
 import { someOf } from "../terminal/words.ts";
 import { ApiClient, type Query } from "./api-client.ts";
-import { download } from "./download.ts";
 import { findClusters, warnIfAbsent } from "./find.ts";
 import { changeLines, conflictLines, coverageLines, deployLines, episodeLines, gapLines } from "./history-lines.ts";
 import { exactKind } from "./kind-names.ts";
-import { presentList } from "./present.ts";
+import { download, presentList } from "./present.ts";
 
 const TABLE_ROWS = 50;
 

@@ -4,8 +4,7 @@ import type { ImagesFlags } from "../flags.ts";
 import { dim } from "../terminal/line.ts";
 import { table } from "../terminal/table.ts";
 import { ApiClient } from "./api-client.ts";
-import { download } from "./download.ts";
-import { presentList } from "./present.ts";
+import { download, presentList } from "./present.ts";
 
 export async function runImages(search: string | undefined, flags: ImagesFlags): Promise<void> {
   const { server, cluster, selector, at, output } = flags;

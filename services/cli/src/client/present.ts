@@ -1,7 +1,9 @@
 import type { Page } from "@driftline/api";
+import { messageOf } from "@driftline/model";
 import { isDataFormat, printData } from "../terminal/data.ts";
 import { dim, type Line } from "../terminal/line.ts";
-import { printLines, tell } from "../terminal/output.ts";
+import { OutputClosed, printLines, printVerbatim, tell } from "../terminal/output.ts";
+import type { ApiClient, Query } from "./api-client.ts";
 
 /** Prints the data itself for a script, or its lines for a person. */
 export function present(data: unknown, output: string | undefined, lines: () => readonly Line[]): Promise<void> {
@@ -19,4 +21,14 @@ export async function presentList<Item>(
   if (page.items.length === 0) return tell([none]);
   await printLines(lines(page.items));
   if (page.next !== null) tell([dim(`These are the newest ${page.items.length}; --limit shows more.`)]);
+}
+
+/** Prints an export as it arrives. */
+export async function download(api: ApiClient, path: string, query: Query): Promise<void> {
+  const response = await api.open(path, query);
+  try {
+    for await (const chunk of response) await printVerbatim(chunk);
+  } catch (error) {
+    throw error instanceof OutputClosed ? error : new Error(`the export is incomplete: ${messageOf(error)}`);
+  }
 }

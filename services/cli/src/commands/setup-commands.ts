@@ -40,10 +40,7 @@ export function addSetupCommands(program: Command): void {
     .argument("[word...]")
     .action(async (words: string[]) => {
       const { complete } = await import("../completion/complete.ts");
-      await print(
-        complete(program, words)
-          .map(({ word, description }) => `${word}\t${description}\n`)
-          .join(""),
-      );
+      const rows = complete(program, words).map(({ word, description }) => `${word}\t${description}\n`);
+      await print(rows.join(""));
     });
 }

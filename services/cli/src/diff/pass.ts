@@ -2,7 +2,7 @@ import { ClusterResolver, type OnceOptions, observeOnce } from "@driftline/colle
 import { loadConfig } from "@driftline/config";
 import type { Config } from "@driftline/model";
 import { loadJq } from "@driftline/rules";
-import type { KubeFlags } from "../flags.ts";
+import type { KubeFlags, PassFlags } from "../flags.ts";
 import type { Outcome } from "../report/outcome.ts";
 import { configFileOf, kubeconfigOf } from "../settings.ts";
 import { dim } from "../terminal/line.ts";
@@ -13,12 +13,6 @@ import { favourMainThread, tuneForFirstPass } from "../tune-v8.ts";
 import { FleetFold } from "./fleet-fold.ts";
 import { clustersOfContext, narrowConfig, narrowOutcome } from "./selection.ts";
 import { sourcesFolder } from "./sources-folder.ts";
-
-export interface PassFlags extends KubeFlags {
-  readonly cluster?: readonly string[];
-  readonly namespace?: string;
-  readonly explain?: boolean;
-}
 
 export type PassExtras = Pick<OnceOptions, "manifests" | "only" | "proposal" | "onDiscoveryObject">;
 

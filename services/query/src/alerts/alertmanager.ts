@@ -9,7 +9,8 @@ import type { FailedRequest, Payload } from "../delivery/webhook-request.ts";
 import { loadTopics, saveTopics } from "../delivery/webhook-state.ts";
 import { waitForEvents } from "../events/event-feed.ts";
 import { linkTo } from "./links.ts";
-import { readOpenAlerts, type Trouble } from "./open-alerts.ts";
+import { readOpenAlerts } from "./open-alerts.ts";
+import type { Trouble } from "./read-troubles.ts";
 
 /** As Alertmanager's API takes it, less its end. */
 export interface Alert {

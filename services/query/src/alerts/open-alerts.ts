@@ -1,5 +1,5 @@
 import type { Conflict, Episode } from "@driftline/api";
-import type { Cause, ResourceRef, Severity, StringMap, WebhookConfig } from "@driftline/model";
+import type { StringMap, WebhookConfig } from "@driftline/model";
 import {
   blindnessDelay,
   CONFLICT_GRADE,
@@ -16,21 +16,8 @@ import { allPages } from "../read/paging.ts";
 import type { Reader } from "../read/reader.ts";
 import { isFoughtOver } from "./conflicts.ts";
 import type { AlertLocation } from "./links.ts";
-import { readBlindClusters, readDeletedApplications, readUnmanagedObjects } from "./read-troubles.ts";
-import { describeConflict, describeDifference, describeDrift, describeEvent, describeUnmanaged } from "./wording.ts";
-
-/** Something that is wrong now. */
-export interface Trouble extends AlertLocation {
-  readonly alertname: `Driftline${"Drift" | "Conflict" | "Unmanaged" | "Blind" | "Removed"}`;
-  readonly resource?: ResourceRef;
-  /** Tells two conflicts on one object apart. */
-  readonly path?: string;
-  readonly cause: Cause;
-  readonly severity: Severity;
-  readonly since: number;
-  /** A headline with no value from the cluster in it, and then the details. */
-  readonly lines: readonly string[];
-}
+import { readBlindClusters, readDeletedApplications, readUnmanagedObjects, type Trouble } from "./read-troubles.ts";
+import { describeConflict, describeDifference, describeDrift, describeEvent } from "./wording.ts";
 
 export interface OpenAlert extends Trouble {
   /** When it has lasted long enough. */
@@ -58,37 +45,16 @@ export async function readOpenAlerts(reader: Reader, webhook: WebhookConfig): Pr
     const trouble = driftTrouble(episode, alerting);
     if (trouble !== undefined) await consider(trouble);
   }
-  for (const { cluster, object, since } of await readUnmanagedObjects(reader.db, unmanagedSeverities(webhook))) {
-    const lines = [describeUnmanaged(object, object.manager)];
-    const severity = object.severity ?? "warning";
-    await consider({
-      alertname: "DriftlineUnmanaged",
-      cluster,
-      resource: object,
-      cause: "cluster",
-      severity,
-      since,
-      lines,
-    });
-  }
+  for (const trouble of await readUnmanagedObjects(reader.db, unmanagedSeverities(webhook))) await consider(trouble);
   for (const event of await readDeletedApplications(reader.db, reader.now - DELETED_FOR_MS)) {
     const { cluster, application, labels } = event.data;
     const [since, lines] = [Date.parse(event.time), describeEvent(event)];
     await consider({ alertname: "DriftlineRemoved", cluster, application, ...DELETION_GRADE, since, lines }, labels);
   }
   // A blind cluster may hide drift of any cause and severity.
-  for (const { cluster, since, reason } of await readBlindClusters(reader.db)) {
-    if (!(await concernsCluster(reader, webhook, cluster))) continue;
-    const [lines, firesAt] = [["It is out of sight", reason], since + blindnessDelay(webhook)];
-    alerts.push({
-      alertname: "DriftlineBlind",
-      cluster,
-      cause: "unknown",
-      severity: "critical",
-      since,
-      lines,
-      firesAt,
-    });
+  for (const trouble of await readBlindClusters(reader.db)) {
+    const firesAt = trouble.since + blindnessDelay(webhook);
+    if (await concernsCluster(reader, webhook, trouble.cluster)) alerts.push({ ...trouble, firesAt });
   }
   return alerts;
 }

@@ -3,11 +3,11 @@ import { highestSeverity, resourceKey, type Severity, type WebhookConfig } from 
 import { newDifferences } from "../acknowledgements/lapse.ts";
 import { CONFLICT_GRADE, delayFor, type Grade, gradeOf, wantsType } from "../delivery/filters.ts";
 import { listConflicts } from "../read/conflicts.ts";
+import { readEpisodeStates } from "../read/episodes.ts";
 import { allPages } from "../read/paging.ts";
 import type { Reader } from "../read/reader.ts";
 import { isFoughtOver } from "./conflicts.ts";
 import type { AlertLocation } from "./links.ts";
-import { readEpisodeStates } from "./read-episode-states.ts";
 import { describeDifference, describeDrift, describeEvent } from "./wording.ts";
 
 /** One thing to tell people. */
@@ -35,7 +35,7 @@ export async function readNotices(
     return first && last && isDrift(last) ? [{ last, times: [Date.parse(first.time) - 1, Date.parse(last.time)] }] : [];
   });
   const wanted = drifts.flatMap(({ last, times }) => times.map((at) => ({ episode: last.data.episode, at })));
-  const states = await readEpisodeStates(reader.db, wanted);
+  const states = await readEpisodeStates(reader, wanted);
   const tellsOfConflicts =
     wantsType(webhook, "driftline.conflict.opened") && delayFor(webhook, CONFLICT_GRADE) !== undefined;
   const conflicts =

@@ -7,11 +7,6 @@ import type { SenderContext } from "./sender-context.ts";
 import { keepTrying } from "./task.ts";
 import { enrolWebhook, sendEvents } from "./webhook-sender.ts";
 
-interface Sender {
-  readonly webhook: WebhookConfig;
-  stop(): Promise<void>;
-}
-
 /** Keeps one sender running for each configured webhook, while this replica has the lease. */
 export function startWebhooks(context: Omit<SenderContext, "maySend">) {
   const { feed, logger } = context;
@@ -21,7 +16,7 @@ export function startWebhooks(context: Omit<SenderContext, "maySend">) {
 
   const leading = withWebhookLease(context.reader().db, stopping.signal, async (signal, maySend) => {
     signal.addEventListener("abort", () => reconfigured.notify());
-    const senders = new Map<string, Sender>();
+    const senders = new Map<string, ReturnType<typeof startSender>>();
     while (!signal.aborted) {
       for (const [name, sender] of senders) {
         if (wanted.some((webhook) => isDeepStrictEqual(webhook, sender.webhook))) continue;
@@ -52,7 +47,7 @@ export function startWebhooks(context: Omit<SenderContext, "maySend">) {
   };
 }
 
-function startSender(context: SenderContext, webhook: WebhookConfig): Sender {
+function startSender(context: SenderContext, webhook: WebhookConfig) {
   const stopping = new AbortController();
   const { signal } = stopping;
   const send = webhook.format === "alertmanager" ? postAlerts : sendEvents;

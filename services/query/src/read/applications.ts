@@ -17,6 +17,7 @@ import { outOfSight } from "@driftline/verdict/grace";
 import { sql } from "kysely";
 import { notFound } from "../refusal.ts";
 import { loadAuthors } from "./authors.ts";
+import { entriesAsOf } from "./latest.ts";
 import { type Params, type Query, type Reader, requireInWindow } from "./reader.ts";
 import { IN_GAP_REASON, isStale, STALE_REASON, wasLongBlind } from "./staleness.ts";
 import { withTrueUndo } from "./undo.ts";
@@ -75,23 +76,14 @@ async function withEpisodes(
   resources: readonly ResourceStatement[],
   asOf: { readonly id: number; readonly at: number },
 ): Promise<ResourceVerdict[]> {
-  const subjects = resources.flatMap(({ episode }) =>
-    episode === undefined ? [] : numberedSubject("episode", episode),
+  const wanted = resources.flatMap(({ episode }) =>
+    episode === undefined ? [] : { subject: numberedSubject("episode", episode), at: asOf.at },
   );
-  const episodes = new Map<number | undefined, EpisodeStatement>();
-  if (subjects.length > 0) {
-    const { rows } = await sql<{ body: string }>`
-      select body from unnest(${subjects}::text[]) wanted, lateral (
-        select body from entries where subject = wanted collate "C" and (at, id) <= (${asOf.at}::bigint, ${asOf.id}::bigint)
-        order by at desc, id desc limit 1
-      ) latest`.execute(db);
-    for (const episode of rows.map(({ body }) => parseStatement<EpisodeStatement>(body)))
-      episodes.set(episode.id, episode);
-  }
-  const authors = await loadAuthors(db, [
-    ...[...episodes.values()].flatMap(versionsOf),
-    ...resources.flatMap(({ versions = [] }) => versions),
-  ]);
+  const entries = await entriesAsOf(db, wanted, asOf.id);
+  const stated = entries.flatMap(({ body }) => (body === null ? [] : parseStatement<EpisodeStatement>(body)));
+  const episodes = new Map<number | undefined, EpisodeStatement>(stated.map((episode) => [episode.id, episode]));
+  const versions = [...stated.flatMap(versionsOf), ...resources.flatMap(({ versions = [] }) => versions)];
+  const authors = await loadAuthors(db, versions);
   const presented = resources.map((resource) => ({
     judged: resource.verdict,
     shown: presentResource(resource, episodes.get(resource.episode), authors),

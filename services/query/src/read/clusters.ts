@@ -14,6 +14,7 @@ import {
   NO_RESOURCES,
   RESOURCE_STATUSES,
   type ResourceCounts,
+  SYNC_STATUSES,
   type SyncStatus,
 } from "@driftline/model";
 import { type Expression, type SqlBool, sql } from "kysely";
@@ -21,6 +22,7 @@ import type { Viewer } from "../access/viewer.ts";
 import { notFound } from "../refusal.ts";
 import { allOf, equalTo } from "./filters.ts";
 import { onLabelledClusters } from "./labels.ts";
+import { CLUSTER_BODY } from "./latest.ts";
 import { newestPage } from "./newest.ts";
 import { byText, pageOf, readCursor, requireOrdered } from "./paging.ts";
 import { type Params, type Query, type Reader, requireCluster } from "./reader.ts";
@@ -52,21 +54,24 @@ export async function loadClusterTotals(
     .where(await inScope(reader, "cluster", "name"))
     .where(where)
     .groupBy("cluster");
+  const partitions = db
+    .selectFrom("partitions")
+    .select(["cluster", "heard_at", IS_STALE.as("stale"), CLUSTER_BODY.as("body")])
+    .where(where);
   const rows = await db
-    .selectFrom(
-      db
-        .selectFrom("partitions")
-        .select(["number", "cluster", "heard_at", IS_STALE.as("stale")])
-        .where(where)
-        .as("partition"),
-    )
+    .selectFrom(partitions.as("partition"))
     .leftJoin(totals.as("totals"), "totals.cluster", "partition.cluster")
-    .select(["partition.cluster", "Synced", "OutOfSync", "Unknown", "drift_since", "counts", "heard_at", "stale"])
-    .select(
-      sql<string | null>`(select body from entries where subject = 'c' || number order by at desc, id desc limit 1)`.as(
-        "body",
-      ),
-    )
+    .select([
+      "partition.cluster",
+      "Synced",
+      "OutOfSync",
+      "Unknown",
+      "drift_since",
+      "counts",
+      "heard_at",
+      "stale",
+      "body",
+    ])
     .orderBy("partition.cluster")
     .execute();
 
@@ -110,9 +115,7 @@ export function fleetOf(clusters: readonly ClusterTotals[], lastEventId: number)
   const resources = { ...NO_RESOURCES };
   let oldest: number | null = null;
   for (const cluster of clusters) {
-    applications.Synced += cluster.summary.applications.Synced;
-    applications.OutOfSync += cluster.summary.applications.OutOfSync;
-    applications.Unknown += cluster.summary.applications.Unknown;
+    for (const sync of SYNC_STATUSES) applications[sync] += cluster.summary.applications[sync];
     for (const status of RESOURCE_STATUSES) resources[status] += cluster.resources[status];
     if (cluster.driftSince !== null) oldest = Math.min(oldest ?? END_OF_TIME, cluster.driftSince);
   }

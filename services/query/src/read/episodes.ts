@@ -1,5 +1,12 @@
 import type { Episode, Page } from "@driftline/api";
-import { type EpisodeStatement, presentEpisode, searchKey, versionsOf } from "@driftline/history";
+import {
+  type EpisodeStatement,
+  numberedSubject,
+  parseStatement,
+  presentEpisode,
+  searchKey,
+  versionsOf,
+} from "@driftline/history";
 import { type Expression, type SqlBool, sql } from "kysely";
 import { acknowledgementsInForce } from "../acknowledgements/read.ts";
 import { notFound } from "../refusal.ts";
@@ -7,6 +14,7 @@ import { isAnyOf } from "../store/database.ts";
 import { loadAuthors } from "./authors.ts";
 import { loadPasts, NO_PAST } from "./earlier.ts";
 import { allOf, type Filter, graded, matching, writtenBy } from "./filters.ts";
+import { entriesAsOf } from "./latest.ts";
 import { newestPage } from "./newest.ts";
 import type { Paging } from "./paging.ts";
 import type { Query, Reader } from "./reader.ts";
@@ -50,11 +58,23 @@ export async function listEpisodes(reader: Reader, query: Query<"listDrifts">): 
 }
 
 export async function readEpisode(reader: Reader, id: number): Promise<Episode> {
-  const { items } = await loadEpisodes(reader, [sql`id = ${id} and ${await matching(reader, "episodes", {})}`], {
-    limit: 1,
-  });
+  const wanted = sql<SqlBool>`id = ${id} and ${await matching(reader, "episodes", {})}`;
+  const { items } = await loadEpisodes(reader, [wanted], { limit: 1 });
   if (items[0] === undefined) throw notFound("such episode");
   return items[0];
+}
+
+/** Episodes as they were at those times, with whole values and the names that are known by now. */
+export async function readEpisodeStates(
+  { db }: Reader,
+  wanted: readonly { readonly episode: string; readonly at: number }[],
+): Promise<(Episode | undefined)[]> {
+  const subjects = wanted.map(({ episode, at }) => ({ subject: numberedSubject("episode", Number(episode)), at }));
+  const entries = await entriesAsOf(db, subjects);
+  const states = entries.map(({ body }) => (body === null ? undefined : parseStatement<EpisodeStatement>(body)));
+  const versions = states.flatMap((state) => (state ? versionsOf(state) : []));
+  const authors = await loadAuthors(db, versions);
+  return states.map((state) => state && presentEpisode(state, NO_PAST, authors));
 }
 
 async function loadEpisodes(

@@ -1,9 +1,9 @@
 import { withUndo } from "@driftline/diff";
 import { objectSubject } from "@driftline/history";
-import type { KubeObject, ResourceVerdict } from "@driftline/model";
-import { sql } from "kysely";
+import type { ResourceVerdict } from "@driftline/model";
 import type { Database } from "../store/database.ts";
 import { loadSnapshots } from "../store/snapshots.ts";
+import { entriesAsOf } from "./latest.ts";
 
 /**
  * A verdict's `undo` goes by the causes that it was judged with. Where history knows others, it would leave a rollback
@@ -16,8 +16,10 @@ export async function withTrueUndo(
   asOf: { readonly id: number; readonly at: number },
 ): Promise<ResourceVerdict[]> {
   const corrected = resources.flatMap(({ judged, shown }) => (causesOf(judged) === causesOf(shown) ? [] : shown));
-  const subjects = corrected.map((verdict) => objectSubject(cluster, verdict));
-  const objects = await loadObjects(db, subjects, asOf);
+  const wanted = corrected.map((verdict) => ({ subject: objectSubject(cluster, verdict), at: asOf.at }));
+  const hashes = (await entriesAsOf(db, wanted, asOf.id)).map(({ snapshot }) => snapshot ?? "");
+  const snapshots = await loadSnapshots(db, hashes.filter(Boolean));
+  const objects = hashes.map((hash) => snapshots.get(hash));
   const revised = new Map(
     corrected.map((verdict, place) => [verdict, withUndo({ ...verdict, undo: undefined }, objects[place])]),
   );
@@ -26,22 +28,4 @@ export async function withTrueUndo(
 
 function causesOf({ cause, differences = [] }: ResourceVerdict): string {
   return [cause, ...differences.map((difference) => difference.cause)].join();
-}
-
-async function loadObjects(
-  db: Database,
-  subjects: readonly string[],
-  { id, at }: { readonly id: number; readonly at: number },
-): Promise<(KubeObject | undefined)[]> {
-  if (subjects.length === 0) return [];
-  const { rows } = await sql<{ snapshot: string | null }>`
-    select (
-      select snapshot from entries where subject = wanted collate "C" and (at, id) <= (${at}::bigint, ${id}::bigint)
-      order by at desc, id desc limit 1)
-    from unnest(${subjects}::text[]) with ordinality as subjects(wanted, place) order by place`.execute(db);
-  const snapshots = await loadSnapshots(
-    db,
-    rows.flatMap(({ snapshot }) => snapshot ?? []),
-  );
-  return rows.map(({ snapshot }) => snapshots.get(snapshot ?? ""));
 }

@@ -1,7 +1,7 @@
 import type { Acknowledgement, Episode } from "@driftline/api";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, type SyntheticEvent, useState } from "react";
-import { acknowledge, withdrawAcknowledgement } from "../api/acknowledgements.ts";
+import { send } from "../api/client.ts";
 import { DAY, HOUR } from "../format/time.ts";
 import { useMayAcknowledge } from "../session/session.ts";
 import { Icon } from "../ui/icon.tsx";
@@ -22,16 +22,22 @@ export function AcknowledgementPanel({ episode }: { readonly episode: Episode })
   return mayAcknowledge && <AcknowledgeForm episode={episode.id} />;
 }
 
-/** A write, after which the episodes are read again. */
-function useWrite<Input>(write: (input: Input) => Promise<unknown>) {
+/** The page's only writes. They change Driftline's alerts, and nothing in a cluster. The episodes are then read again. */
+function useWrite(method: "POST" | "DELETE", path = "") {
   const cache = useQueryClient();
-  return useMutation({ mutationFn: write, onSuccess: () => cache.invalidateQueries({ queryKey: ["/drifts"] }) });
+  return useMutation({
+    mutationFn(body: Pick<Acknowledgement, "episode" | "reason" | "until"> | undefined) {
+      const json = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+      return send(`/api/v1/acknowledgements${path}`, { method, ...json });
+    },
+    onSuccess: () => cache.invalidateQueries({ queryKey: ["/drifts"] }),
+  });
 }
 
 function Acknowledged({ acknowledgement }: { readonly acknowledgement: Acknowledgement }): ReactNode {
   const { id, by, until, reason } = acknowledgement;
   const mayWithdraw = useMayAcknowledge();
-  const { mutate, error, isPending } = useWrite(withdrawAcknowledgement);
+  const { mutate, error, isPending } = useWrite("DELETE", `/${id}`);
   return (
     <div className="acknowledgement acknowledged">
       <p>
@@ -40,7 +46,7 @@ function Acknowledged({ acknowledgement }: { readonly acknowledgement: Acknowled
       </p>
       {error && <Alert>{error.message}</Alert>}
       {mayWithdraw && (
-        <button type="button" className="button small" aria-busy={isPending} onClick={() => mutate(id)}>
+        <button type="button" className="button small" aria-busy={isPending} onClick={() => mutate(undefined)}>
           Withdraw
         </button>
       )}
@@ -50,7 +56,7 @@ function Acknowledged({ acknowledgement }: { readonly acknowledgement: Acknowled
 
 function AcknowledgeForm({ episode }: { readonly episode: string }): ReactNode {
   const [open, setOpen] = useState(false);
-  const { mutate, error, isPending } = useWrite(acknowledge);
+  const { mutate, error, isPending } = useWrite("POST");
 
   function submit(event: SyntheticEvent<HTMLFormElement>): void {
     event.preventDefault();

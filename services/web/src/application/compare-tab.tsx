@@ -6,6 +6,7 @@ import { seesEverything } from "../clusters/sight.ts";
 import { SightNotice } from "../clusters/sight-notice.tsx";
 import { useClusters } from "../clusters/use-clusters.ts";
 import { useParams } from "../routing/location.ts";
+import type { ApplicationAddress } from "../routing/routes.ts";
 import { FieldPath } from "../ui/field-path.tsx";
 import { TextFilter } from "../ui/filters.tsx";
 import { LoadMore } from "../ui/more.tsx";
@@ -13,11 +14,6 @@ import { ResourceName } from "../ui/resource-name.tsx";
 import { EmptyCard, Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { InlineValue } from "../yaml/value-change.tsx";
-
-interface ApplicationAddress {
-  readonly cluster: string;
-  readonly application: string;
-}
 
 /** This application's live objects beside another's: by default, its namesake's on the first other cluster. */
 export function CompareTab(here: ApplicationAddress): ReactNode {

@@ -2,14 +2,14 @@ import { undoCommand } from "@driftline/diff/remedies";
 import type { ResourceVerdict } from "@driftline/model";
 import type { ReactNode } from "react";
 import { Icon } from "../ui/icon.tsx";
-import { COPY_OUTCOMES, useCopy } from "../ui/use-copy.ts";
+import { useCopy } from "../ui/use-copy.tsx";
 import { LongText } from "../yaml/long-text.tsx";
 
 /** How to take back what was changed in the cluster. The page runs nothing itself. */
 export function UndoPanel({ cluster, resource }: { cluster: string; resource: ResourceVerdict }): ReactNode {
-  const [outcome, copy] = useCopy();
-  if (!resource.undo) return null;
   const command = undoCommand(resource, cluster);
+  const [button, outcome] = useCopy("Copy the command", `${command}\n`);
+  if (!resource.undo) return null;
   return (
     <section className="undo">
       <div className="undo-heading">
@@ -21,13 +21,8 @@ export function UndoPanel({ cluster, resource }: { cluster: string; resource: Re
           {command && resource.undo.manual && "Then, by hand: "}
           {resource.undo.manual}
         </p>
-        <span role="status">{outcome && COPY_OUTCOMES[outcome]}</span>
-        {command && (
-          <button type="button" className="button small" onClick={() => copy(`${command}\n`)}>
-            <Icon name={outcome === "copied" ? "check" : "copy"} />
-            Copy the command
-          </button>
-        )}
+        <span role="status">{outcome}</span>
+        {command && button}
       </div>
       {command && (
         <pre className="yaml">

@@ -11,13 +11,14 @@ import { Section } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { StepChart } from "./step-chart.tsx";
 
-const ONE_DAY = { value: "24h", label: "24h", ms: DAY, buckets: 48 };
+const ONE_DAY = { value: "24h", ms: DAY, buckets: 48 };
 const RANGES = [
-  { value: "1h", label: "1h", ms: HOUR, buckets: 60 },
+  { value: "1h", ms: HOUR, buckets: 60 },
   ONE_DAY,
-  { value: "7d", label: "7d", ms: 7 * DAY, buckets: 56 },
-  { value: "30d", label: "30d", ms: 30 * DAY, buckets: 60 },
+  { value: "7d", ms: 7 * DAY, buckets: 56 },
+  { value: "30d", ms: 30 * DAY, buckets: 60 },
 ];
+const CHOICES = Object.fromEntries(RANGES.map(({ value }) => [value, value]));
 
 /** The time up to now, or up to `at`. */
 export function DriftChart({ filter, at }: { readonly filter: ClusterFilter; readonly at?: string }): ReactNode {
@@ -33,7 +34,7 @@ export function DriftChart({ filter, at }: { readonly filter: ClusterFilter; rea
   return (
     <Section
       title="Drift over time"
-      aside={<ChoiceFilter name="range" label="Period" current={range} choices={RANGES} />}
+      aside={<ChoiceFilter name="range" label="Period" current={range} choices={CHOICES} />}
     >
       <div className="card chart-card">
         <Loaded what="the chart" query={timeline}>

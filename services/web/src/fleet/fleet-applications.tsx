@@ -23,10 +23,7 @@ interface ApplicationsProps {
   readonly children: ReactNode;
 }
 
-const VIEWS = [
-  { value: "grid", label: "Grid" },
-  { value: "list", label: "List" },
-] as const;
+const VIEWS = { grid: "Grid", list: "List" };
 const NARROWEST_GRID = 560;
 const SCROLLBAR = 16;
 const ROWS_THAT_NEVER_SCROLL = 12;

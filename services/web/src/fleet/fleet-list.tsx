@@ -11,14 +11,15 @@ import { Elapsed } from "../ui/time.tsx";
 import { VirtualGrid } from "../ui/virtual-grid.tsx";
 import { describeApplication, standingOf, standingSince } from "./fleet-summary.ts";
 
-interface ListProps {
-  readonly rows: readonly FleetApplication[];
+/** What the list and the matrix are each given. */
+export interface LayoutProps<Row> {
+  readonly rows: readonly Row[];
   readonly clusters: readonly ClusterSummary[];
   readonly width: number;
   readonly at: string | undefined;
 }
 
-export function FleetList({ rows, clusters, width, at }: ListProps): ReactNode {
+export function FleetList({ rows, clusters, width, at }: LayoutProps<FleetApplication>): ReactNode {
   const columns = useMemo(
     () => columnsFor(width, shortNames(clusters.map(({ name }) => name)), at),
     [width, clusters, at],

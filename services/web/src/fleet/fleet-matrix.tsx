@@ -12,20 +12,14 @@ import { LOOKS, Mark, STANDING_LOOKS } from "../ui/status.tsx";
 import { Elapsed } from "../ui/time.tsx";
 import { VirtualGrid } from "../ui/virtual-grid.tsx";
 import type { MatrixRow } from "./fleet-layout.ts";
+import type { LayoutProps } from "./fleet-list.tsx";
 import { describeApplication, standingOf, standingSince } from "./fleet-summary.ts";
-
-interface MatrixProps {
-  readonly rows: readonly MatrixRow[];
-  readonly clusters: readonly ClusterSummary[];
-  readonly width: number;
-  readonly at: string | undefined;
-}
 
 const NARROW = 28;
 /** From this width a column has room for words. */
 const WIDE = 116;
 
-export function FleetMatrix({ rows, clusters, width, at }: MatrixProps): ReactNode {
+export function FleetMatrix({ rows, clusters, width, at }: LayoutProps<MatrixRow>): ReactNode {
   const { columns, headerHeight } = useMemo(() => {
     const inUse = clusters.filter(({ name }) => rows.some(({ cells }) => cells.has(name)));
     return layOut(inUse, width, at);

@@ -21,14 +21,8 @@ import { GroupTitle } from "./group-title.tsx";
 type GroupFilter = Pick<Input<"/drifts">, "cluster" | "labelSelector" | "kind" | "manager" | "cause" | "severity">;
 
 const DRIFT_STANDINGS = ["critical", "changed", "pending"] as const;
-const STANDING_CHOICES = [
-  { value: undefined, label: "All" },
-  ...DRIFT_STANDINGS.map((value) => ({ value, label: STANDING_LOOKS[value].label })),
-];
-const GROUPINGS = [
-  { value: "field", label: "By field" },
-  { value: "manager", label: "By field and manager" },
-] as const;
+const STANDING_CHOICES = Object.fromEntries(DRIFT_STANDINGS.map((value) => [value, STANDING_LOOKS[value].label]));
+const GROUPINGS = { field: "By field", manager: "By field and manager" };
 
 export function GroupsView(): ReactNode {
   const params = useParams();
@@ -48,7 +42,12 @@ export function GroupsView(): ReactNode {
       />
       <div className="toolbar toolbar-fields">
         <NameFields filters={names} />
-        <ChoiceFilter name="standing" label="Standing" current={standing} choices={STANDING_CHOICES} />
+        <ChoiceFilter
+          name="standing"
+          label="Standing"
+          current={standing}
+          choices={{ "": "All", ...STANDING_CHOICES }}
+        />
         <ChoiceFilter name="by" label="Grouping" current={by} choices={GROUPINGS} />
       </div>
       <SightNotice clusters={clusters} />

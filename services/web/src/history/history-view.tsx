@@ -4,6 +4,7 @@ import { zoneAt } from "../format/time.ts";
 import { NameFields, NoMatch, useNameFilters } from "../names/name-filters.tsx";
 import { Link } from "../routing/link.tsx";
 import { oneOf, useParams } from "../routing/location.ts";
+import type { ApplicationAddress } from "../routing/routes.ts";
 import { ChoiceFilter } from "../ui/filters.tsx";
 import { LoadMore } from "../ui/more.tsx";
 import { PageHeader, Section } from "../ui/page.tsx";
@@ -17,13 +18,13 @@ import { SHOWS, useTimeline } from "./use-timeline.ts";
 
 const APPLICATION_FILTERS = ["kind", "namespace", "manager", "user"] as const;
 const FLEET_FILTERS = ["cluster", "label", "application", ...APPLICATION_FILTERS] as const;
-const SHOW_CHOICES = [
-  { value: undefined, label: "Everything" },
-  { value: "episodes", label: "Drift" },
-  { value: "changes", label: "Changes" },
-  { value: "people", label: "By people" },
-  { value: "deploys", label: "Deploys" },
-];
+const SHOW_CHOICES = {
+  "": "Everything",
+  episodes: "Drift",
+  changes: "Changes",
+  people: "By people",
+  deploys: "Deploys",
+};
 
 export function HistoryView(): ReactNode {
   return (
@@ -34,12 +35,8 @@ export function HistoryView(): ReactNode {
   );
 }
 
-interface HistoryProps {
-  /** Absent for the whole fleet. */
-  readonly within?: { readonly cluster: string; readonly application: string };
-}
-
-export function HistoryPanel({ within }: HistoryProps): ReactNode {
+/** With no application, it is that of the whole fleet. */
+export function HistoryPanel({ within }: { readonly within?: ApplicationAddress }): ReactNode {
   const params = useParams();
   const names = useNameFilters(within ? APPLICATION_FILTERS : FLEET_FILTERS, within);
   const show = oneOf(SHOWS, params.get("show"));

@@ -13,7 +13,7 @@ export interface Timeline extends Loadable<readonly TimelineItem[]> {
 }
 
 /** Reads each list that the timeline is made of, and merges them. */
-export function useTimeline(filter: Input<"/changes">, show: Show | undefined): Timeline {
+export function useTimeline(filter: Omit<Input<"/changes">, "people">, show: Show | undefined): Timeline {
   const { kind, namespace, manager, user, overlap: _, ...ofApplications } = filter;
   const { cluster, since, until } = filter;
   // Deploys and conflicts cannot be narrowed by these.

@@ -4,6 +4,7 @@ import { get } from "../api/client.ts";
 import { MINUTE } from "../format/time.ts";
 import { Link } from "../routing/link.tsx";
 import { hrefWith, useParams } from "../routing/location.ts";
+import type { ApplicationAddress } from "../routing/routes.ts";
 import { TextFilter } from "../ui/filters.tsx";
 import { Empty } from "../ui/states.tsx";
 import {
@@ -19,9 +20,6 @@ const RECENT_ROWS = 200;
 const MOST_APPLICATIONS = 1000;
 const MOST_SUGGESTED = 3;
 
-/** What a view's own address has settled, such as its application. */
-type Within = { readonly [filter in "cluster" | "application"]?: string };
-
 export interface NameFilters {
   readonly names: readonly NameFilter[];
   readonly known: KnownNames | undefined;
@@ -29,7 +27,8 @@ export interface NameFilters {
   readonly values: { readonly [filter in NameFilter]?: string };
 }
 
-export function useNameFilters(names: readonly NameFilter[], within: Within = {}): NameFilters {
+/** `within` is what the view's own address has settled. */
+export function useNameFilters(names: readonly NameFilter[], within: Partial<ApplicationAddress> = {}): NameFilters {
   const params = useParams();
   const { data: known } = useQuery({
     queryKey: ["known names", within, names],

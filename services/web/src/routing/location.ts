@@ -1,32 +1,25 @@
 import { useMemo, useSyncExternalStore } from "react";
+import { Store } from "../live/store.ts";
 import { type Params, queryString } from "./routes.ts";
 import { rememberScroll } from "./scroll.ts";
 
-const listeners = new Set<() => void>();
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  window.addEventListener("popstate", listener);
-  return () => {
-    listeners.delete(listener);
-    window.removeEventListener("popstate", listener);
-  };
-}
+const address = new Store(location.href);
+addEventListener("popstate", () => address.set(location.href));
 
 export function navigate(href: string, { replace = false } = {}): void {
   const leavesView = new URL(href, location.href).pathname !== location.pathname;
   if (!replace) rememberScroll();
   history[replace ? "replaceState" : "pushState"](null, "", href);
   if (leavesView) window.scrollTo(0, 0);
-  for (const listener of listeners) listener();
+  address.set(location.href);
 }
 
 export function usePathname(): string {
-  return useSyncExternalStore(subscribe, () => location.pathname);
+  return useSyncExternalStore(address.subscribe, () => location.pathname);
 }
 
 export function useParams(): URLSearchParams {
-  const search = useSyncExternalStore(subscribe, () => location.search);
+  const search = useSyncExternalStore(address.subscribe, () => location.search);
   return useMemo(() => new URLSearchParams(search), [search]);
 }
 

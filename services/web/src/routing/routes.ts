@@ -3,6 +3,11 @@ import type { ResourceRef } from "@driftline/model";
 export const APPLICATION_TABS = ["drift", "resources", "history", "compare"] as const;
 export type ApplicationTab = (typeof APPLICATION_TABS)[number];
 
+export interface ApplicationAddress {
+  readonly cluster: string;
+  readonly application: string;
+}
+
 export type Route =
   | { readonly kind: "fleet" }
   | { readonly kind: "groups" }
@@ -10,12 +15,7 @@ export type Route =
   | { readonly kind: "images" }
   | { readonly kind: "clusters" }
   | { readonly kind: "cluster"; readonly cluster: string }
-  | {
-      readonly kind: "application";
-      readonly cluster: string;
-      readonly application: string;
-      readonly tab: ApplicationTab;
-    }
+  | ({ readonly kind: "application"; readonly tab: ApplicationTab } & ApplicationAddress)
   | { readonly kind: "resource"; readonly cluster: string; readonly resource: ResourceRef };
 
 /** Query parameters. An absent, empty or false one is left out of the URL. */
@@ -60,14 +60,10 @@ function segmentsOf(route: Route): string[] {
       return [route.kind];
     case "cluster":
       return ["clusters", route.cluster];
-    case "application":
-      return [
-        "clusters",
-        route.cluster,
-        "applications",
-        route.application,
-        ...(route.tab === "drift" ? [] : [route.tab]),
-      ];
+    case "application": {
+      const tab = route.tab === "drift" ? [] : [route.tab];
+      return ["clusters", route.cluster, "applications", route.application, ...tab];
+    }
     case "resource": {
       const { group, kind, namespace, name } = resourceSegments(route.resource);
       return ["clusters", route.cluster, "resources", group, kind, namespace, name];

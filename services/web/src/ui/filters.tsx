@@ -82,26 +82,18 @@ export function ToggleFilter({ name, label }: FilterProps): ReactNode {
   );
 }
 
-interface ChoiceProps<T> extends FilterProps {
-  readonly current: T;
-  readonly choices: readonly { readonly value: T; readonly label: ReactNode }[];
+interface ChoiceProps extends FilterProps {
+  readonly current: string | undefined;
+  /** The label of each value. An empty value leaves the parameter out. */
+  readonly choices: Readonly<Record<string, string>>;
 }
 
-export function ChoiceFilter<T extends string | undefined>({
-  name,
-  label,
-  current,
-  choices,
-}: ChoiceProps<T>): ReactNode {
+export function ChoiceFilter({ name, label, current = "", choices }: ChoiceProps): ReactNode {
   return (
     <nav className="choices" aria-label={label}>
-      {choices.map((choice) => (
-        <Link
-          key={choice.value ?? ""}
-          href={hrefWith({ [name]: choice.value })}
-          aria-current={choice.value === current}
-        >
-          {choice.label}
+      {Object.entries(choices).map(([value, text]) => (
+        <Link key={value} href={hrefWith({ [name]: value })} aria-current={value === current}>
+          {text}
         </Link>
       ))}
     </nav>

@@ -68,12 +68,9 @@ function deployedResources(status: Fields, sourceStandsStill: boolean): Resource
       .map((result) => resourceKey(refIn(result))),
   );
   // A sync's result gives the destination's namespace even to what has none.
+  const destination = status.text("sync", "comparedTo", "destination", "namespace") ?? "";
   const isApplied = (ref: ResourceRef): boolean =>
-    applied.has(resourceKey(ref)) ||
-    (ref.namespace === "" &&
-      applied.has(
-        resourceKey({ ...ref, namespace: status.text("sync", "comparedTo", "destination", "namespace") ?? "" }),
-      ));
+    applied.has(resourceKey(ref)) || applied.has(resourceKey({ ...ref, namespace: ref.namespace || destination }));
   return resourcesOf(
     status,
     (resource) =>
