@@ -65,13 +65,13 @@ function addStatus(command: Command): void {
 function addHistory(command: Command): void {
   const ofDrift = ["status", "cause", "severity"];
   const ofObjects = [...ofDrift, "changes", "people", "namespace", "kind", "name", "manager", "user"];
-  const ofEpisodes = ["overlap", "open", "conflicts"];
-  const ofApplications = [...ofObjects, ...ofEpisodes, "deploys"];
+  const ofOtherLists = ["overlap", "open", "conflicts"];
+  const ofApplications = [...ofObjects, ...ofOtherLists, "deploys"];
   withFleetFilters(command)
     .argument("[application]")
     .addOption(flag("--changes", "list every change, drift or not", ["open", ...ofDrift]))
     .addOption(flag("--people", "list the changes that no deploy tool or controller made", ["open", ...ofDrift]))
-    .addOption(flag("--deploys", "list each change of a deployed revision", [...ofObjects, ...ofEpisodes]))
+    .addOption(flag("--deploys", "list each change of a deployed revision", [...ofObjects, ...ofOtherLists]))
     .addOption(flag("--conflicts", "list fields that writers keep taking from each other", ofObjects))
     .addOption(flag("--gaps", "list the periods in which changes could go unseen", ofApplications))
     .addOption(
