@@ -4,8 +4,7 @@ import type { ImagesFlags } from "../flags.ts";
 import { dim } from "../terminal/line.ts";
 import { table } from "../terminal/table.ts";
 import { ApiClient } from "./api-client.ts";
-import { download } from "./download.ts";
-import { presentList } from "./present.ts";
+import { download, presentList } from "./present.ts";
 
 export async function runImages(search: string | undefined, flags: ImagesFlags): Promise<void> {
   const { server, cluster, selector, at, output } = flags;
@@ -13,9 +12,11 @@ export async function runImages(search: string | undefined, flags: ImagesFlags):
   if (output === "csv") return download(api, "/images", { ...query, format: output });
   const page = await api.list<ImageUse>("/images", query);
   return presentList(page, output, "No such image found.", (uses) =>
-    table(
-      ["IMAGE", "CLUSTER", "APPLICATION", "RESOURCE"],
-      uses.map((use) => [use.image, use.cluster, use.application ?? dim("(none)"), describeResource(use.resource)]),
-    ),
+    table(uses, (use) => ({
+      IMAGE: use.image,
+      CLUSTER: use.cluster,
+      APPLICATION: use.application ?? dim("(none)"),
+      RESOURCE: describeResource(use.resource),
+    })),
   );
 }

@@ -7,18 +7,8 @@ import type { SenderContext } from "./sender-context.ts";
 import { keepTrying } from "./task.ts";
 import { enrolWebhook, sendEvents } from "./webhook-sender.ts";
 
-export interface Webhooks {
-  reconfigure(webhooks: readonly WebhookConfig[]): void;
-  stop(): Promise<void>;
-}
-
-interface Sender {
-  readonly webhook: WebhookConfig;
-  stop(): Promise<void>;
-}
-
 /** Keeps one sender running for each configured webhook, while this replica has the lease. */
-export function startWebhooks(context: Omit<SenderContext, "maySend">): Webhooks {
+export function startWebhooks(context: Omit<SenderContext, "maySend">) {
   const { feed, logger } = context;
   const stopping = new AbortController();
   const reconfigured = new Wakeup();
@@ -26,7 +16,7 @@ export function startWebhooks(context: Omit<SenderContext, "maySend">): Webhooks
 
   const leading = withWebhookLease(context.reader().db, stopping.signal, async (signal, maySend) => {
     signal.addEventListener("abort", () => reconfigured.notify());
-    const senders = new Map<string, Sender>();
+    const senders = new Map<string, ReturnType<typeof startSender>>();
     while (!signal.aborted) {
       for (const [name, sender] of senders) {
         if (wanted.some((webhook) => isDeepStrictEqual(webhook, sender.webhook))) continue;
@@ -42,7 +32,7 @@ export function startWebhooks(context: Omit<SenderContext, "maySend">): Webhooks
   });
 
   return {
-    reconfigure(webhooks): void {
+    reconfigure(webhooks: readonly WebhookConfig[]): void {
       wanted = webhooks;
       reconfigured.notify();
       // Without waiting for the lease, or a new webhook would miss the events that come first.
@@ -57,7 +47,7 @@ export function startWebhooks(context: Omit<SenderContext, "maySend">): Webhooks
   };
 }
 
-function startSender(context: SenderContext, webhook: WebhookConfig): Sender {
+function startSender(context: SenderContext, webhook: WebhookConfig) {
   const stopping = new AbortController();
   const { signal } = stopping;
   const send = webhook.format === "alertmanager" ? postAlerts : sendEvents;

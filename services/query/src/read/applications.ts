@@ -11,21 +11,21 @@ import {
   searchKey,
   versionsOf,
 } from "@driftline/history";
-import { assembleReport, type Report, type ReportOptions, type ResourceVerdict } from "@driftline/model";
+import { assembleReport, type Report, type ResourceVerdict } from "@driftline/model";
 import { Refusal } from "@driftline/service";
 import { outOfSight } from "@driftline/verdict/grace";
 import { sql } from "kysely";
 import { notFound } from "../refusal.ts";
 import { loadAuthors } from "./authors.ts";
-import { type Reader, requireInWindow } from "./reader.ts";
+import { entriesAsOf } from "./latest.ts";
+import { type Params, type Query, type Reader, requireInWindow } from "./reader.ts";
 import { IN_GAP_REASON, isStale, STALE_REASON, wasLongBlind } from "./staleness.ts";
 import { withTrueUndo } from "./undo.ts";
 
 export async function readReport(
   reader: Reader,
-  cluster: string,
-  application: string,
-  { at, ...options }: ReportOptions & { readonly at?: number | undefined },
+  { at, ...options }: Query<"getReport">,
+  { cluster, application }: Params<"getReport">,
 ): Promise<Report> {
   await requireInWindow(reader, "at", at);
   const subject = applicationSubject(cluster, application);
@@ -76,23 +76,14 @@ async function withEpisodes(
   resources: readonly ResourceStatement[],
   asOf: { readonly id: number; readonly at: number },
 ): Promise<ResourceVerdict[]> {
-  const subjects = resources.flatMap(({ episode }) =>
-    episode === undefined ? [] : numberedSubject("episode", episode),
+  const wanted = resources.flatMap(({ episode }) =>
+    episode === undefined ? [] : { subject: numberedSubject("episode", episode), at: asOf.at },
   );
-  const episodes = new Map<number | undefined, EpisodeStatement>();
-  if (subjects.length > 0) {
-    const { rows } = await sql<{ body: string }>`
-      select body from unnest(${subjects}::text[]) wanted, lateral (
-        select body from entries where subject = wanted collate "C" and (at, id) <= (${asOf.at}::bigint, ${asOf.id}::bigint)
-        order by at desc, id desc limit 1
-      ) latest`.execute(db);
-    for (const episode of rows.map(({ body }) => parseStatement<EpisodeStatement>(body)))
-      episodes.set(episode.id, episode);
-  }
-  const authors = await loadAuthors(db, [
-    ...[...episodes.values()].flatMap(versionsOf),
-    ...resources.flatMap(({ versions = [] }) => versions),
-  ]);
+  const entries = await entriesAsOf(db, wanted, asOf.id);
+  const stated = entries.flatMap(({ body }) => (body === null ? [] : parseStatement<EpisodeStatement>(body)));
+  const episodes = new Map<number | undefined, EpisodeStatement>(stated.map((episode) => [episode.id, episode]));
+  const versions = [...stated.flatMap(versionsOf), ...resources.flatMap(({ versions = [] }) => versions)];
+  const authors = await loadAuthors(db, versions);
   const presented = resources.map((resource) => ({
     judged: resource.verdict,
     shown: presentResource(resource, episodes.get(resource.episode), authors),

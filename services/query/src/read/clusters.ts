@@ -13,26 +13,19 @@ import {
   type ClusterVerdict,
   NO_RESOURCES,
   RESOURCE_STATUSES,
-  type ResourceStatus,
+  type ResourceCounts,
+  SYNC_STATUSES,
   type SyncStatus,
 } from "@driftline/model";
 import { type Expression, type SqlBool, sql } from "kysely";
-import * as z from "zod";
 import type { Viewer } from "../access/viewer.ts";
 import { notFound } from "../refusal.ts";
-import type { ClustersFilter, GradeFilter } from "./filters.ts";
+import { allOf, equalTo } from "./filters.ts";
 import { onLabelledClusters } from "./labels.ts";
-import {
-  byTimeAndId,
-  olderThanCursor,
-  type Paging,
-  pageOf,
-  readCursor,
-  requireOrdered,
-  type TimeRange,
-  textKey,
-} from "./paging.ts";
-import { type Reader, requireCluster } from "./reader.ts";
+import { CLUSTER_BODY } from "./latest.ts";
+import { newestPage } from "./newest.ts";
+import { byText, pageOf, readCursor, requireOrdered } from "./paging.ts";
+import { type Params, type Query, type Reader, requireCluster } from "./reader.ts";
 import { inScope } from "./scope.ts";
 import { IS_STALE, STALE_REASON } from "./staleness.ts";
 
@@ -40,11 +33,9 @@ import { IS_STALE, STALE_REASON } from "./staleness.ts";
 export interface ClusterTotals {
   readonly key: string;
   readonly summary: ClusterSummary;
-  readonly resources: { readonly [status in ResourceStatus]: number };
+  readonly resources: ResourceCounts;
   readonly driftSince: number | null;
 }
-
-const byName = z.tuple([textKey]);
 
 export async function loadClusterTotals(
   reader: Reader,
@@ -63,21 +54,24 @@ export async function loadClusterTotals(
     .where(await inScope(reader, "cluster", "name"))
     .where(where)
     .groupBy("cluster");
+  const partitions = db
+    .selectFrom("partitions")
+    .select(["cluster", "heard_at", IS_STALE.as("stale"), CLUSTER_BODY.as("body")])
+    .where(where);
   const rows = await db
-    .selectFrom(
-      db
-        .selectFrom("partitions")
-        .select(["number", "cluster", "heard_at", IS_STALE.as("stale")])
-        .where(where)
-        .as("partition"),
-    )
+    .selectFrom(partitions.as("partition"))
     .leftJoin(totals.as("totals"), "totals.cluster", "partition.cluster")
-    .select(["partition.cluster", "Synced", "OutOfSync", "Unknown", "drift_since", "counts", "heard_at", "stale"])
-    .select(
-      sql<string | null>`(select body from entries where subject = 'c' || number order by at desc, id desc limit 1)`.as(
-        "body",
-      ),
-    )
+    .select([
+      "partition.cluster",
+      "Synced",
+      "OutOfSync",
+      "Unknown",
+      "drift_since",
+      "counts",
+      "heard_at",
+      "stale",
+      "body",
+    ])
     .orderBy("partition.cluster")
     .execute();
 
@@ -121,9 +115,7 @@ export function fleetOf(clusters: readonly ClusterTotals[], lastEventId: number)
   const resources = { ...NO_RESOURCES };
   let oldest: number | null = null;
   for (const cluster of clusters) {
-    applications.Synced += cluster.summary.applications.Synced;
-    applications.OutOfSync += cluster.summary.applications.OutOfSync;
-    applications.Unknown += cluster.summary.applications.Unknown;
+    for (const sync of SYNC_STATUSES) applications[sync] += cluster.summary.applications[sync];
     for (const status of RESOURCE_STATUSES) resources[status] += cluster.resources[status];
     if (cluster.driftSince !== null) oldest = Math.min(oldest ?? END_OF_TIME, cluster.driftSince);
   }
@@ -137,17 +129,11 @@ export function fleetOf(clusters: readonly ClusterTotals[], lastEventId: number)
   };
 }
 
-export async function listClusters(
-  reader: Reader,
-  paging: Paging & Pick<ClustersFilter, "labelSelector">,
-): Promise<Page<ClusterSummary>> {
-  const [after = ""] = readCursor(paging, byName) ?? [];
+export async function listClusters(reader: Reader, paging: Query<"listClusters">): Promise<Page<ClusterSummary>> {
+  const [after = ""] = readCursor(paging, byText) ?? [];
   const labelled = await onLabelledClusters(reader.db, paging.labelSelector);
-  const { items, next } = pageOf(
-    await loadClusterTotals(reader, sql`cluster > ${after} and ${labelled}`),
-    paging,
-    ({ key }) => [key],
-  );
+  const clusters = await loadClusterTotals(reader, sql`cluster > ${after} and ${labelled}`);
+  const { items, next } = pageOf(clusters, paging, ({ key }) => [key]);
   return { items: items.map(({ summary }) => summary), next };
 }
 
@@ -158,25 +144,18 @@ export async function readCluster(reader: Reader, cluster: string): Promise<Clus
 }
 
 /** The gaps that overlap the range, newest first. */
-export async function listGaps(reader: Reader, query: Paging & TimeRange & ClustersFilter): Promise<Page<Gap>> {
+export async function listGaps(reader: Reader, query: Query<"listGaps">): Promise<Page<Gap>> {
   requireOrdered(query);
   const { cluster, since, until } = query;
-  let select = reader.db
-    .selectFrom("gaps")
-    .select(["id", "started_at as at", sql<string>`(select body from entries where id = gaps.entry)`.as("body")])
-    .where(await inScope(reader, "cluster"))
-    .where(await onLabelledClusters(reader.db, query.labelSelector))
-    .where(olderThanCursor(query, "started_at", "id"));
-  if (cluster !== undefined) select = select.where("cluster", "=", searchKey(cluster));
-  if (since !== undefined) select = select.where(sql<SqlBool>`(ended_at is null or ended_at >= ${since})`);
-  if (until !== undefined) select = select.where("started_at", "<=", until);
-  const rows = await select
-    .orderBy("started_at", "desc")
-    .orderBy("id", "desc")
-    .limit(query.limit + 1)
-    .execute();
-  const { items, next } = pageOf(rows, query, byTimeAndId);
-  return { items: items.map(({ body }) => presentGap(parseStatement(body))), next };
+  const wanted = [
+    await inScope(reader, "cluster"),
+    await onLabelledClusters(reader.db, query.labelSelector),
+    ...equalTo({ cluster }),
+  ];
+  if (since !== undefined) wanted.push(sql`(ended_at is null or ended_at >= ${since})`);
+  if (until !== undefined) wanted.push(sql`started_at <= ${until}`);
+  const { items, next } = await newestPage<GapStatement>(reader.db, "gaps", [allOf(wanted)], query);
+  return { items: items.map(presentGap), next };
 }
 
 function presentGap({ id, cluster, startedAt, endedAt, reason }: GapStatement): Gap {
@@ -185,12 +164,12 @@ function presentGap({ id, cluster, startedAt, endedAt, reason }: GapStatement): 
 
 export async function listUnmanaged(
   reader: Reader,
-  cluster: string,
-  query: GradeFilter & Paging,
+  query: Query<"listUnmanaged">,
+  { cluster }: Params<"listUnmanaged">,
 ): Promise<Page<UnmanagedObject>> {
   const body = sql<string>`(select body from entries where id = heads.entry)`;
   const severities = query.severity && `"severity":"(${query.severity.join("|")})"`;
-  const [after = ""] = readCursor(query, byName) ?? [];
+  const [after = ""] = readCursor(query, byText) ?? [];
   const partition = await requireCluster(reader, cluster);
   if (!reader.viewer.seesAllOf(cluster)) return { items: [], next: null };
   const rows = await reader.db

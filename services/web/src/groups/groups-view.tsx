@@ -21,14 +21,8 @@ import { GroupTitle } from "./group-title.tsx";
 type GroupFilter = Pick<Input<"/drifts">, "cluster" | "labelSelector" | "kind" | "manager" | "cause" | "severity">;
 
 const DRIFT_STANDINGS = ["critical", "changed", "pending"] as const;
-const STANDING_CHOICES = [
-  { value: undefined, label: "All" },
-  ...DRIFT_STANDINGS.map((value) => ({ value, label: STANDING_LOOKS[value].label })),
-];
-const GROUPINGS = [
-  { value: "field", label: "By field" },
-  { value: "manager", label: "By field and manager" },
-] as const;
+const STANDING_CHOICES = Object.fromEntries(DRIFT_STANDINGS.map((value) => [value, STANDING_LOOKS[value].label]));
+const GROUPINGS = { field: "By field", manager: "By field and manager" };
 
 export function GroupsView(): ReactNode {
   const params = useParams();
@@ -41,14 +35,19 @@ export function GroupsView(): ReactNode {
   const clusters = useClusters(filter);
   return (
     <div className="page">
-      <PageHeader title="Open drift" actions={<ExportButton list="/drifts" filter={{ ...filter, open: true }} />}>
-        <p className="page-lead">
-          The same change in many places is one entry. The worst come first, then the most widespread.
-        </p>
-      </PageHeader>
+      <PageHeader
+        title="Open drift"
+        actions={<ExportButton list="/drifts" filter={{ ...filter, open: true }} />}
+        lead="The same change in many places is one entry. The worst come first, then the most widespread."
+      />
       <div className="toolbar toolbar-fields">
         <NameFields filters={names} />
-        <ChoiceFilter name="standing" label="Standing" current={standing} choices={STANDING_CHOICES} />
+        <ChoiceFilter
+          name="standing"
+          label="Standing"
+          current={standing}
+          choices={{ "": "All", ...STANDING_CHOICES }}
+        />
         <ChoiceFilter name="by" label="Grouping" current={by} choices={GROUPINGS} />
       </div>
       <SightNotice clusters={clusters} />
