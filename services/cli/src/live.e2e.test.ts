@@ -203,7 +203,7 @@ describe.skipIf(!controlPlaneAvailable)("with a cluster and a running Driftline"
     });
   });
 
-  it("names a cache folder that it cannot write to, and reads a Git source all the same", async () => {
+  it("reads a Git source in several runs at once, which share no folder", async () => {
     const repository = tempDir("repository");
     const git = (...args: string[]) =>
       output("git", ["-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com", ...args]);
@@ -216,13 +216,9 @@ describe.skipIf(!controlPlaneAvailable)("with a cluster and a running Driftline"
     writeFileSync(file, toYaml({ clusters: [{ name: "lab", kubeconfig: plane.viewerKubeconfig }], applications }));
 
     // No folder can be made under a file, even by root.
-    const { stdout, stderr } = await runDriftline(["diff", "--config", file, "-o", "json"], {
-      cwd,
-      env: { XDG_CACHE_HOME: file },
-    });
-    expect(stderr).toContain(`cannot write to the cache folder ${file}/driftline/sources (ENOTDIR`);
-    expect(stderr).toContain("set XDG_CACHE_HOME");
-    expect(JSON.parse(stdout).applications).toMatchObject([{ judged: true, problems: [] }]);
+    const run = () => runDriftline(["diff", "--config", file, "-o", "json"], { cwd, env: { XDG_CACHE_HOME: file } });
+    for (const { stdout } of await Promise.all([run(), run()]))
+      expect(JSON.parse(stdout).applications).toMatchObject([{ judged: true, problems: [] }]);
   });
 
   it("show goes back in time", async () => {

@@ -69,14 +69,13 @@ class Pass {
   }
 
   async withSources(): Promise<void> {
-    const { config, only, proposal, cacheDir, onDiscoveryObject } = this.#options;
+    const { config, only, proposal, onDiscoveryObject } = this.#options;
     const observers = new Observers({
       config,
       only,
       proposal,
       onDiscoveryObject,
       mode: "once",
-      cacheDirectory: cacheDir,
       collector: "diff",
       warn: this.#warn,
       destinations: this.#destinations,

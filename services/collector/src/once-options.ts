@@ -32,8 +32,6 @@ export interface OnceOptions {
   /** Globs of application names. Others are not read. */
   readonly only?: readonly string[] | undefined;
   readonly proposal?: Proposal | undefined;
-  /** Where Git repositories and charts are kept between runs. By default a temporary folder. */
-  readonly cacheDir?: string | undefined;
   readonly sinkFor: SinkFactory;
   /** A fault that belongs to no one application, such as a damaged Helm record. */
   readonly onWarning?: ((message: string) => void) | undefined;

@@ -12,7 +12,6 @@ import { counted } from "../terminal/words.ts";
 import { favourMainThread, tuneForFirstPass } from "../tune-v8.ts";
 import { FleetFold } from "./fleet-fold.ts";
 import { clustersOfContext, narrowConfig, narrowOutcome } from "./selection.ts";
-import { sourcesFolder } from "./sources-folder.ts";
 
 export type PassExtras = Pick<OnceOptions, "manifests" | "only" | "proposal" | "onDiscoveryObject">;
 
@@ -53,8 +52,6 @@ export async function judgeApplications(
 export async function runPass(config: Config, flags: PassFlags, extras: PassExtras): Promise<Pass> {
   const fold = new FleetFold(await loadJq(), flags);
   const caveats = new Set<string>();
-  // Manifests that are handed in need no folder.
-  const cacheDir = extras.manifests ? undefined : sourcesFolder();
   const progress = showProgress("Connecting");
   try {
     await observeOnce({
@@ -62,7 +59,6 @@ export async function runPass(config: Config, flags: PassFlags, extras: PassExtr
       config,
       kubeconfig: kubeconfigOf(flags),
       context: flags.context,
-      cacheDir,
       sinkFor: fold.sinkFor,
       onWarning: (warning) => caveats.add(warning),
       onProgress: ({ kinds, objects, applications }) =>
