@@ -79,7 +79,7 @@ export class FindingsConsumer {
     try {
       while (!signal.aborted) {
         await reader.take(await tail.read(UPKEEP_INTERVAL_MS));
-        await reader.upkeep(tail.caughtUp);
+        await reader.upkeep(tail.caughtUp, this.#share.pressure);
       }
     } finally {
       tail.close();

@@ -3,8 +3,8 @@ import type { Bus } from "./bus.ts";
 import { askReconciler } from "./control.ts";
 import { setAside } from "./dead-letters.ts";
 import { Assembler, asRecords, decodeFrame, isAfter, type Mark } from "./frame.ts";
-import { pressureOf, purgeBefore } from "./retention.ts";
-import { MAX_MESSAGE_BYTES, STREAMS } from "./streams.ts";
+import { type Pressure, purgeBefore } from "./retention.ts";
+import { STREAMS } from "./streams.ts";
 import { partitionOf, subjects, tokenOf } from "./subjects.ts";
 import type { Stored } from "./tail.ts";
 
@@ -35,8 +35,6 @@ export interface FindingsStore {
 }
 
 export const UPKEEP_INTERVAL_MS = 1_000;
-/** How full the log is gets checked this often, or sooner once it may have grown by a whole message. */
-const MEASURE_INTERVAL_MS = 5_000;
 const PURGE_INTERVAL_MS = 30_000;
 const TRANSACTION_FINDINGS = 2_000;
 
@@ -59,8 +57,6 @@ export class FindingsReader {
   readonly #positions = new Map<string, Position>();
   #upkeptAt = performance.now();
   #purgedAt = performance.now();
-  #measuredAt = performance.now();
-  #unmeasuredBytes = 0;
 
   constructor(bus: Bus, store: FindingsStore, held: ReadonlySet<string>, marks: ReadonlyMap<string, Mark>) {
     this.#bus = bus;
@@ -76,7 +72,6 @@ export class FindingsReader {
     let batches: FindingsBatch[] = [];
     let count = 0;
     for (const message of messages) {
-      this.#unmeasuredBytes += message.data.length;
       if (!this.#held.has(partitionOf(message.subject))) continue;
       try {
         const batch = this.#admit(message);
@@ -97,7 +92,7 @@ export class FindingsReader {
   }
 
   /** Repeats the requests that are still unanswered, and purges what is stored. The purge is the acknowledgement. */
-  async upkeep(caughtUp: boolean): Promise<void> {
+  async upkeep(caughtUp: boolean, { isFilling }: Pressure): Promise<void> {
     const now = performance.now();
     if (now - this.#upkeptAt < UPKEEP_INTERVAL_MS) return;
     this.#upkeptAt = now;
@@ -106,19 +101,12 @@ export class FindingsReader {
     }
     const unpurged = [...this.#positions].filter(([, position]) => position.read > position.kept);
     if (unpurged.length === 0) return;
-    if (now - this.#purgedAt < PURGE_INTERVAL_MS && !(await this.#isFilling(now))) return;
+    if (now - this.#purgedAt < PURGE_INTERVAL_MS && !isFilling) return;
     this.#purgedAt = now;
     for (const [cluster, position] of unpurged) {
       if (!(await purgeBefore(this.#bus, STREAMS.findings, subjects.findings(tokenOf(cluster)), position.read))) return;
       position.kept = position.read;
     }
-  }
-
-  async #isFilling(now: number): Promise<boolean> {
-    if (now - this.#measuredAt < MEASURE_INTERVAL_MS && this.#unmeasuredBytes < MAX_MESSAGE_BYTES) return false;
-    this.#measuredAt = now;
-    this.#unmeasuredBytes = 0;
-    return (await pressureOf(this.#bus, STREAMS.findings, this.#positions.size)).isFilling;
   }
 
   #admit({ subject, sequence, data }: Stored): FindingsBatch | undefined {

@@ -2,7 +2,7 @@ import type { NatsSettings } from "@driftline/bus";
 import { loadConfig } from "@driftline/config";
 import type { Config } from "@driftline/model";
 import { listenProblem, SetupError } from "@driftline/servers";
-import type { HooksFlags, ListenFlags } from "../flags.ts";
+import type { HooksFlags, KubeFlags, ListenFlags } from "../flags.ts";
 import {
   databaseUrlFromEnvironment,
   hookSettings,
@@ -11,14 +11,10 @@ import {
 } from "../serve/environment.ts";
 import { defaultDataFolder } from "./data-folder.ts";
 
-export interface UpOptions extends ListenFlags, HooksFlags {
-  /** The path of driftline.yaml. */
-  readonly config?: string;
+export interface UpOptions extends ListenFlags, HooksFlags, KubeFlags {
   readonly dataDir?: string;
   readonly natsPort?: number;
   readonly demo: boolean;
-  readonly kubeconfig?: string;
-  readonly context?: string;
   readonly allowUnauthenticated: boolean;
 }
 
