@@ -1,4 +1,4 @@
-import { memoize, parseJson, type Step, stringifyJson } from "@driftline/model";
+import { jsonEqual, memoize, parseJson, type Step, stringifyJson } from "@driftline/model";
 import { isListedAsChange, type ObjectStatement } from "../record/statements.ts";
 import { pathsOverlap } from "./paths.ts";
 
@@ -12,15 +12,16 @@ export interface RecordedChange extends ObjectStatement {
   readonly at: number;
 }
 
-export type RecentChange = ReturnType<typeof essentialsOf>;
+export type RecentChange = Omit<RecordedChange, "kind" | "cluster" | "hash" | "unmanaged" | "images" | "fingerprint">;
 
 /** Most writes change the same few paths, and a path takes more memory than all the rest of a change. */
-const sharedPaths = memoize((text) => parseJson(text) as unknown as NonNullable<ObjectStatement["changed"]>);
+const sharedPaths = memoize((text) => parseJson(text) as readonly (readonly Step[])[]);
 
-/** A busy fleet has half a million recent changes, so each keeps only what is asked of it. */
-function essentialsOf(recorded: RecordedChange) {
-  const { subject, version, at, change, resource, manager, role, gap, applications, left, restores, terminating } =
-    recorded;
+/** A busy fleet has half a million recent changes, so each keeps little, and shares what it can with its object's last. */
+function essentialsOf(recorded: RecordedChange, last: RecentChange | undefined): RecentChange {
+  const { version, at, change, manager, role, gap, left, restores, terminating } = recorded;
+  const { subject, resource } = last ?? recorded;
+  const { applications } = last && jsonEqual(last.applications, recorded.applications) ? last : recorded;
   const changed = recorded.changed && sharedPaths(stringifyJson(recorded.changed));
   return {
     subject,
@@ -36,7 +37,7 @@ function essentialsOf(recorded: RecordedChange) {
     left,
     restores,
     terminating,
-  } as const;
+  };
 }
 
 /**
@@ -50,9 +51,9 @@ export class RecentChanges {
 
   add(recorded: RecordedChange): void {
     if (!isListedAsChange(recorded)) return;
-    const change = essentialsOf(recorded);
+    const others = this.#byObject.get(recorded.subject);
+    const change = essentialsOf(recorded, others?.at(-1));
     this.#all.add(change);
-    const others = this.#byObject.get(change.subject);
     if (others === undefined) this.#byObject.set(change.subject, [change]);
     else others.push(change);
     if (this.#all.size > RECENT.changes) this.#dropWhile(() => this.#all.size > RECENT.changes);
