@@ -45,8 +45,9 @@ export function judgeRemoved(pair: FieldPair, claims: readonly Claim[], evidence
   if (pair.field.notStored) return NOT_STORED;
   const excuse = excuseDroppedZero(pair, claims, evidence);
   if (excuse !== undefined) return excuse;
-  // A later removal would have ended the applier's claim.
-  if (heldBy(evidence.ownership.outlasting(pair), "deployer")) return GATED;
+  // A later removal would have ended the applier's claim. But a zero value, applied earlier, leaves a bare claim too.
+  const wasApplied = deployed?.agreesWith(pair, "desired") ?? evidence.isDeployed;
+  if (wasApplied && heldBy(evidence.ownership.outlasting(pair), "deployer")) return GATED;
   if (deployed?.has(pair)) return GONE;
   // The keys of a volatile map or list differ from one render to the next.
   if (pair.parent && isVolatile(pair.parent, evidence.ownership.at(pair.parent), evidence)) return VOLATILE;

@@ -60,11 +60,25 @@ test.each([
 test("a field that its applier still owns was never stored, so neither a deploy nor a patch sets it", () => {
   const desired = pod({ image: "web:1", workingDir: "/srv" });
   const applied = (...fields) => owner("deployer", "Apply", ...fields.map((field) => [...CONTAINER, field]));
-  const differencesOf = (live) => judge(desired, live, { roleOf: () => "deployer" }).differences;
+  const differencesOf = (live) => judge(desired, live, { roleOf: () => "deployer", isDeployed: true }).differences;
   const gated = ownedBy(pod(), applied("name", "image", "workingDir"));
   expect(differencesOf(gated)).toMatchObject([{ onDeploy: "left", reason: expect.stringContaining("feature gate") }]);
   expect(undoOf(desired, gated)).toEqual({ manual: expect.stringContaining("does not store") });
   expect(differencesOf(ownedBy(pod(), applied("name", "image")))).toMatchObject([{ onDeploy: "overwritten" }]);
+});
+
+test.each([
+  ["with no record", undefined],
+  ["by Helm", { via: "helm", object: pod({ image: "web:1", tty: false }) }],
+])("a field that was applied as its zero value %s can be deployed with another", (_, applied) => {
+  const live = ownedBy(
+    pod(),
+    owner("deployer", "Apply", ...["name", "image", "tty"].map((key) => [...CONTAINER, key])),
+  );
+  const { differences } = judge(pod({ image: "web:1", tty: true }), live, { roleOf: () => "deployer", applied });
+  expect(differences).toHaveLength(1);
+  expect(differences[0].reason).not.toContain("feature gate");
+  expect(differences[0].onDeploy).not.toBe("left");
 });
 
 test("a deleted object takes a person, and one that is not deployed yet nobody", () => {
