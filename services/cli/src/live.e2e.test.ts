@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { toYaml } from "@driftline/manifest";
 import {
@@ -219,6 +219,26 @@ describe.skipIf(!controlPlaneAvailable)("with a cluster and a running Driftline"
     const run = () => runDriftline(["diff", "--config", file, "-o", "json"], { cwd, env: { XDG_CACHE_HOME: file } });
     for (const { stdout } of await Promise.all([run(), run()]))
       expect(JSON.parse(stdout).applications).toMatchObject([{ judged: true, problems: [] }]);
+  });
+
+  it("leaves no program and no checkout behind when it is interrupted", async () => {
+    const [programs, temporary] = [tempDir("programs"), tempDir("temporary")];
+    const pidFile = join(programs, "pid");
+    const hang = `#!/bin/sh\necho $$ >${pidFile}.new\nmv ${pidFile}.new ${pidFile}\nexec sleep 60\n`;
+    writeFileSync(join(programs, "git"), hang, { mode: 0o755 });
+    const file = join(cwd, "slow-config.yaml");
+    const applications = [{ name: "shop", source: { git: programs } }];
+    writeFileSync(file, toYaml({ clusters: [{ name: "lab", kubeconfig: plane.viewerKubeconfig }], applications }));
+    const diff = startDriftline(["diff", "--config", file], {
+      env: { PATH: programs + delimiter + process.env.PATH, TMPDIR: temporary },
+    });
+    await eventually(() => existsSync(pidFile));
+    expect(readdirSync(temporary)).not.toEqual([]);
+
+    expect(await diff.stop("SIGINT")).toMatchObject({ description: "ended on SIGINT" });
+    expect(readdirSync(temporary)).toEqual([]);
+    const stateOfGit = () => run("ps", ["-o", "state=", "-p", readFileSync(pidFile, "utf8").trim()]);
+    await eventually(async () => ["", "Z"].includes((await stateOfGit()).stdout.trim()));
   });
 
   it("show goes back in time", async () => {

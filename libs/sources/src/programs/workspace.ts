@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
+import { onExit } from "signal-exit";
 import { PROGRAM_LIMITS, type ProgramLimits } from "../limits.ts";
 import { type Command, runProgram } from "./run-program.ts";
 
@@ -17,6 +18,7 @@ export class Workspace {
   readonly #abort = new AbortController();
   readonly #pending = new Set<Promise<unknown>>();
   #root: string | undefined;
+  #unwatchExit: (() => void) | undefined;
 
   constructor(private readonly cacheDirectory?: string) {
     setMaxListeners(0, this.#abort.signal);
@@ -26,6 +28,7 @@ export class Workspace {
     this.#abort.signal.throwIfAborted();
     // Someone may have cleared the cache, or the temporary folder.
     if (!this.#root || !existsSync(this.#root)) this.#root = realpathSync(this.#makeRoot());
+    this.#unwatchExit ??= onExit(() => this.#abandon());
     return mkdtempSync(`${this.#root}/`);
   }
 
@@ -79,6 +82,13 @@ export class Workspace {
     this.#abort.abort();
     await Promise.allSettled(this.#pending);
     if (this.#root) await rm(this.#root, { recursive: true, force: true, maxRetries: 3 });
+    this.#unwatchExit?.();
+  }
+
+  /** Ctrl-C does not reach the programs, since each leads a process group of its own. */
+  #abandon(): void {
+    this.#abort.abort();
+    if (this.#root) rmSync(this.#root, { recursive: true, force: true, maxRetries: 3 });
   }
 
   #makeRoot(): string {
