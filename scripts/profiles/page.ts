@@ -91,11 +91,13 @@ function managersOf({ managers = [] }: ToolFile, role: string): string[] {
 
 function describe({ group, kind, name, labels, annotations, fields }: Selector): string {
   const kinds = kind && !kind.includes("*") ? kind : group?.map((one) => `${one}/*`);
-  const conditions = Object.keys({ ...labels, ...annotations, ...fields });
+  const conditions = Object.entries({ ...labels, ...annotations, ...fields }).map(
+    ([key, wanted]) => `${wanted === null ? "without" : "with"} ${code(key)}`,
+  );
   return [
     kinds?.map(code).join(", "),
     name && `named ${name.map(code).join(" or ")}`,
-    conditions.length > 0 && `${kinds ? "" : "objects "}with ${conditions.map(code).join(" and ")}`,
+    conditions.length > 0 && `${kinds ? "" : "objects "}${conditions.join(" and ")}`,
   ]
     .filter(Boolean)
     .join(" ");
