@@ -27,14 +27,8 @@ export function tuneForFleet(heapGrowthPercent: number): void {
   setFlagsFromString("--no-allocation-site-pretenuring");
 }
 
-/** For a process whose first pass is over. One burst would else grow the young generation to its limit, for good. */
-export function tuneForTrickle(heapGrowthPercent: number): void {
-  limitHeapGrowth(heapGrowthPercent);
-  setFlagsFromString("--semi-space-growth-factor=1");
-}
-
 /** Left alone, V8 lets a heap grow to four times what is in use before it collects. */
-function limitHeapGrowth(percent: number): void {
+export function limitHeapGrowth(percent: number): void {
   setFlagsFromString(`--heap-growing-percent=${percent}`);
 }
 

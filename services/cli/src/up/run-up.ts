@@ -57,7 +57,9 @@ async function live(options: UpOptions, logger: Logger, life: AbortController): 
     };
     const stopReloading = reloadConfig(options.config, plan.config, logger, apply, query.noteRejectedConfig);
     teardown.add("upkeep", stopReloading);
-    void trimHeapsWhenIdle(() => collector.ready(), reconciler, life.signal);
+    const trimming = new AbortController();
+    teardown.add("upkeep", () => trimming.abort());
+    void trimHeapsWhenIdle(() => collector.ready(), reconciler, trimming.signal);
     announce(options, query.port, folder.statePath);
     await Promise.race([untilAborted(life.signal), query.done]);
     life.signal.throwIfAborted();

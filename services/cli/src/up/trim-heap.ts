@@ -1,7 +1,7 @@
 import { Session } from "node:inspector/promises";
 import { getHeapStatistics } from "node:v8";
 import { sleep } from "@driftline/service";
-import { tuneForTrickle } from "../tune-v8.ts";
+import { limitHeapGrowth } from "../tune-v8.ts";
 import type { ReconcilerThread } from "./reconciler-thread.ts";
 
 /** Idle means to be busy for less than this share of this time. Bursts come in waves, so their end is waited out. */
@@ -32,7 +32,7 @@ export async function trimHeapsWhenIdle(
     leastBytes = Math.min(leastBytes, bytes);
     const isIdle = busyMs() - before < idle.busyShare * idle.ms && isReady() && !signal.aborted;
     if (!isIdle || bytes < WORTHWHILE_GROWTH * leastBytes) continue;
-    if (idle === AFTER_FIRST_PASS) tuneForTrickle(HEAP_GROWTH_PERCENT);
+    if (idle === AFTER_FIRST_PASS) limitHeapGrowth(HEAP_GROWTH_PERCENT);
     thread.trimHeap();
     await trimHeap();
     [idle, leastBytes] = [AFTER_BURST, process.memoryUsage.rss()];
