@@ -3,7 +3,6 @@ import {
   type Cause,
   type DesiredObject,
   type GroupVersionKind,
-  type KubeObject,
   type ResourceStatus,
   type ResourceVerdict,
   splitApiVersion,
