@@ -38,8 +38,21 @@ export interface Link {
 export interface Expectations {
   /** Store it only if this is the sequence of the subject's last message; 0 if there is none. */
   readonly lastSequence?: number;
+  /** Store it only if this is the sequence of the stream's last message. */
+  readonly streamEnd?: number;
   /** JetStream drops a repeat of this id. */
   readonly id?: string;
+}
+
+export interface Stored {
+  readonly sequence: number;
+  readonly isRepeat: boolean;
+}
+
+interface PublishAnswer {
+  readonly seq: number;
+  readonly duplicate?: boolean;
+  readonly error?: { readonly description: string; readonly err_code?: number };
 }
 
 interface Listener {
@@ -125,15 +138,15 @@ export class Bus {
 
   /** Resolves with the message's sequence once its stream has stored it. */
   async append(subject: string, data: Uint8Array, expectations: Expectations = {}): Promise<number> {
-    const reply = await this.link().requests.send(subject, data, headersOf(expectations));
-    const { seq, error } = reply.json<{ seq: number; error?: { description: string; err_code?: number } }>();
-    if (error !== undefined) throw new RefusedError(error.description, error.err_code);
-    return seq;
+    return (await this.store(subject, data, expectations)).sequence;
   }
 
-  /** As `append`, but it does not learn whether the message was stored. */
-  appendUnanswered(subject: string, data: Uint8Array, expectations: Expectations): void {
-    this.link().connection.publish(subject, data, { headers: headersOf(expectations) });
+  /** As `append`, and tells whether the stream already had a message with that `id`. */
+  async store(subject: string, data: Uint8Array, expectations: Expectations): Promise<Stored> {
+    const reply = await this.link().requests.send(subject, data, headersOf(expectations));
+    const { seq, duplicate = false, error } = reply.json<PublishAnswer>();
+    if (error !== undefined) throw new RefusedError(error.description, error.err_code);
+    return { sequence: seq, isRepeat: duplicate };
   }
 
   /** A replica may answer with an older message, so rely on it only through `Expectations.lastSequence`. */
@@ -261,9 +274,10 @@ export class Bus {
   }
 }
 
-function headersOf({ lastSequence, id }: Expectations): MsgHdrs | undefined {
-  const fields = lastSequence === undefined && id === undefined ? undefined : headers();
+function headersOf({ lastSequence, streamEnd, id }: Expectations): MsgHdrs | undefined {
+  const fields = (lastSequence ?? streamEnd ?? id) === undefined ? undefined : headers();
   if (lastSequence !== undefined) fields?.set("Nats-Expected-Last-Subject-Sequence", String(lastSequence));
+  if (streamEnd !== undefined) fields?.set("Nats-Expected-Last-Sequence", String(streamEnd));
   if (id !== undefined) fields?.set("Nats-Msg-Id", id);
   return fields;
 }

@@ -1,5 +1,4 @@
 import type { Bus } from "./bus.ts";
-import { STREAMS } from "./streams.ts";
 
 export interface EventMessage {
   readonly subject: string;
@@ -8,36 +7,23 @@ export interface EventMessage {
   readonly data: Uint8Array;
 }
 
-/** The writing end of the events stream. Events keep their order, but for one that the server refuses and later takes. */
-export class EventLog {
-  readonly #bus: Bus;
-  /** The stream's last sequence, while that is known. */
-  #end: number | undefined;
+/** A cluster on 2.10 remembers the id of a message that it refused, and answers a repeat of it with this sequence. */
+const NOT_STORED = 0;
 
-  constructor(bus: Bus) {
-    this.#bus = bus;
+/** Stores the events in order, and resolves once all are there. After a failure, call it again with the same events. */
+export async function appendEvents(bus: Bus, events: readonly EventMessage[]): Promise<void> {
+  // They go one at a time until one is new, as its sequence tells where the stream ends.
+  for (const [at, { subject, data, id }] of events.entries()) {
+    const { sequence, isRepeat } = await bus.store(subject, data, { id });
+    if (sequence === NOT_STORED) await bus.append(subject, data);
+    else if (!isRepeat) return appendAfter(bus, sequence, events.slice(at + 1));
   }
+}
 
-  /** Resolves once all are stored. After a failure, call it again with the same events. */
-  async append(events: readonly EventMessage[]): Promise<void> {
-    const [end, last] = [this.#end, events.at(-1)];
-    if (last === undefined) return;
-    this.#end = undefined;
-    // An answer costs as much as its event. The last one's sequence shows whether all before it were stored.
-    if (end !== undefined) {
-      for (const { subject, id, data } of events.slice(0, -1)) this.#bus.appendUnanswered(subject, data, { id });
-      const sequence = await this.#send(last);
-      if (sequence === end + events.length) {
-        this.#end = sequence;
-        return;
-      }
-    }
-    await Promise.all(events.map((event) => this.#send(event)));
-    // A repeat is answered with its first sequence, so the answers do not tell where the stream ends.
-    this.#end = (await this.#bus.link().manager.streams.info(STREAMS.events)).state.last_seq;
-  }
-
-  #send({ subject, id, data }: EventMessage): Promise<number> {
-    return this.#bus.append(subject, data, { id });
-  }
+/** Sends all at once. Each names its place, so that none overtakes one that is lost as a cluster changes its leader. */
+async function appendAfter(bus: Bus, end: number, events: readonly EventMessage[]): Promise<void> {
+  const sequences = await Promise.all(
+    events.map(({ subject, data, id }, at) => bus.append(subject, data, { id, streamEnd: end + at })),
+  );
+  if (sequences.includes(NOT_STORED)) throw new Error("NATS took a new event for a repeat");
 }

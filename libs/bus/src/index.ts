@@ -3,7 +3,7 @@ export { ClusterShare } from "./cluster-share.ts";
 export { askProducer, onReconcilerRequest } from "./control.ts";
 export { setAside } from "./dead-letters.ts";
 export { eraseEvents } from "./erase-events.ts";
-export { EventLog, type EventMessage } from "./event-log.ts";
+export { appendEvents, type EventMessage } from "./event-log.ts";
 export { eventSubject } from "./events.ts";
 export { FindingsConsumer } from "./findings-consumer.ts";
 export type { FindingsBatch, FindingsStore } from "./findings-reader.ts";

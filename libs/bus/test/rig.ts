@@ -14,8 +14,8 @@ export const SERVERS = [
 ];
 
 /** A NATS server for one test, and buses on it. All is stopped when the test ends. */
-export async function startRig({ onTestFinished }: TestContext, options: Parameters<typeof startNats>[0]) {
-  const nats = await startNats(options);
+export async function startRig({ onTestFinished }: TestContext, options, start = startNats) {
+  const nats = await start(options);
   onTestFinished(() => nats.stop());
 
   function open(settings: Partial<NatsSettings> = {}, more: Partial<BusOptions> = {}) {

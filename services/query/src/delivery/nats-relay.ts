@@ -1,4 +1,4 @@
-import { type Bus, EventLog, type EventMessage, eventSubject, setAside } from "@driftline/bus";
+import { appendEvents, type Bus, type EventMessage, eventSubject, setAside } from "@driftline/bus";
 import type { EventFeed, FeedEvent } from "../events/event-feed.ts";
 
 const PAGE = 200;
@@ -24,7 +24,6 @@ export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal
     } catch {}
   }
 
-  const log = new EventLog(bus);
   try {
     while (!signal.aborted) {
       const events = await feed.read(position, PAGE);
@@ -33,7 +32,7 @@ export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal
         await feed.wait(position, signal);
         continue;
       }
-      await bus.persist("publishing events", signal, () => publish(bus, log, events));
+      await bus.persist("publishing events", signal, () => publish(bus, events));
       position = last.id;
       timer ??= setTimeout(save, SAVE_DELAY_MS);
     }
@@ -42,7 +41,7 @@ export async function relayToNats(feed: EventFeed, bus: Bus, signal: AbortSignal
   }
 }
 
-async function publish(bus: Bus, log: EventLog, events: readonly FeedEvent[]): Promise<void> {
+async function publish(bus: Bus, events: readonly FeedEvent[]): Promise<void> {
   const maxBytes = (bus.link().connection.info?.max_payload ?? Infinity) - HEADER_BYTES;
   const messages: EventMessage[] = [];
   for (const { id, at, type, cluster, application, json } of events) {
@@ -55,5 +54,5 @@ async function publish(bus: Bus, log: EventLog, events: readonly FeedEvent[]): P
     // With the time, as a database that was made anew gives out the same ids again.
     messages.push({ subject: eventSubject(type, cluster, application), id: `${id}-${at}`, data });
   }
-  await log.append(messages);
+  await appendEvents(bus, messages);
 }
