@@ -61,6 +61,20 @@ describe("never a guess", () => {
     expect(stage.list([byArgo(settings)]).map(({ verdict }) => verdict.state)).toEqual(["Blind", "Watching"]);
   });
 
+  test.each([
+    ["a new epoch", (stage) => stage.tell({ kind: "epoch-began" })],
+    ["a hole", (stage) => [...stage.fold.hole("live")].flat()],
+    ["silence", (stage) => [...stage.fold.silent("live", 15_000)].flat()],
+  ])("after a backlog, %s makes a gap from when its last observation was made", (_, loseSight) => {
+    const stage = inSync();
+    stage.now = START + 40_000;
+    stage.tellAs(DEFINER, { kind: "heartbeat" });
+    stage.now = START + 1_000;
+    stage.see(edited);
+    const findings = loseSight(stage);
+    expect(findings).toMatchObject([{ verdict: { state: "Blind" }, blindSince: START + 1_000 }]);
+  });
+
   test("what a new epoch does not state is gone", () => {
     expect(inSync().list([])).toContainEqual(
       expect.objectContaining({ kind: "object", resource: refOf(settings), snapshot: null }),

@@ -22,6 +22,8 @@ export class Sight {
   #quietFor = 0;
   #heardAt: number | undefined;
   #since: number | undefined;
+  /** Up to when it has told all, by its own clock. That trails the cluster's time while it sends a backlog. */
+  #toldUntil = Infinity;
 
   /** With `startedAt`, a producer that never speaks is silent from then on. */
   constructor(startedAt?: number) {
@@ -43,7 +45,7 @@ export class Sight {
 
   /** When it was last known to be in sight, while it is not. */
   get since(): number | undefined {
-    return this.established ? this.#since : undefined;
+    return this.established && this.#since !== undefined ? Math.min(this.#since, this.#toldUntil) : undefined;
   }
 
   /** The producer's own time, as far as it can be told. */
@@ -62,6 +64,7 @@ export class Sight {
       this.#hasHole = false;
       this.#lost = undefined;
     } else if (observation.kind === "sight-lost") {
+      if (this.isCurrent) this.#toldUntil = observation.since;
       this.#lost = observation.reason;
       this.#since ??= Math.min(observation.since, at);
     } else if (observation.kind === "sight-regained") {
@@ -69,6 +72,7 @@ export class Sight {
     } else if (observation.kind === "cluster-retired") {
       this.#lost = "it has been retired";
     }
+    if (this.isCurrent) this.#toldUntil = observation.at;
     this.#heardAt ??= at;
     this.#reconsider();
     this.#heardAt = at;
