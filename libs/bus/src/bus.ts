@@ -44,7 +44,7 @@ export interface Expectations {
   readonly id?: string;
 }
 
-export interface Stored {
+interface Receipt {
   readonly sequence: number;
   readonly isRepeat: boolean;
 }
@@ -142,7 +142,7 @@ export class Bus {
   }
 
   /** As `append`, and tells whether the stream already had a message with that `id`. */
-  async store(subject: string, data: Uint8Array, expectations: Expectations): Promise<Stored> {
+  async store(subject: string, data: Uint8Array, expectations: Expectations): Promise<Receipt> {
     const reply = await this.link().requests.send(subject, data, headersOf(expectations));
     const { seq, duplicate = false, error } = reply.json<PublishAnswer>();
     if (error !== undefined) throw new RefusedError(error.description, error.err_code);
