@@ -26,8 +26,8 @@ export type Finding = { readonly at: number } & (
       /** When it was last in sight. Absent if the fold has never seen it; the last `heard` then says. */
       readonly blindSince?: number;
     }
-  /** The cluster was in sight at this time. It is no part of history. */
-  | { readonly kind: "heard" }
+  /** The cluster is in sight. `upTo` trails its time while the collector sends a backlog. It is no part of history. */
+  | { readonly kind: "heard"; readonly upTo?: number }
   | {
       readonly kind: "application";
       readonly producer: string;

@@ -200,7 +200,7 @@ export class ClusterFold {
         else this.#registry.sweep(producer, sight.epoch);
         return isLive ? [] : [this.#applicationsListed(producer)];
       case "heartbeat":
-        return isLive && sight.visibility().kind === "clear" ? [{ kind: "heard", at }] : [];
+        return isLive && sight.visibility().kind === "clear" ? [{ kind: "heard", at, upTo: observation.at }] : [];
       case "rules":
         this.#rulebook.state(producer, observation.rules);
         this.#live.masks.state(producer, rulesInForce(observation.rules, at).mask ?? [], observation.adopted);

@@ -82,6 +82,17 @@ describe("when the log does not start at an epoch", () => {
   });
 });
 
+it("says how far a collector with a backlog has got, which is short of the cluster's time", () => {
+  const judge = watching();
+  const beat = (producer, at) => {
+    const delivery = { cluster: "c", producer, mark: { epoch: 1, sequence: 2 }, storedAt: 9_000 };
+    const observations = [{ kind: "heartbeat", at }];
+    return allFindings(judge.take({ kind: "observations", ...delivery, observations }, () => expect.unreachable()));
+  };
+  beat("config:hub", 9_000);
+  expect(beat("live", 4_000)).toContainEqual({ kind: "heard", at: 9_000, upTo: 4_000 });
+});
+
 describe("a clock that is wrong for a moment", () => {
   const [NOW, YEAR] = [Date.now(), 365 * 24 * 3_600_000];
   function heardAt(judge: Judge, at: number, storedAt: number) {

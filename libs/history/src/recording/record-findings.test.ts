@@ -91,6 +91,23 @@ describe("a restatement", () => {
     ).toBe(1);
   });
 
+  test("after a loss, the gap begins where a collector with a backlog had got to", () => {
+    const behind = (story) =>
+      inSync(story)
+        .wait(40 * SECOND)
+        .say({ kind: "heard", upTo: START + 5 * SECOND });
+    const { stated } = outcome(behind, (story) => story.state("Watching"), { restates: true, lost: true });
+    expect(stated("gap")).toMatchObject([{ startedAt: START + 5 * SECOND }]);
+  });
+
+  test("puts no change in a gap that is long over, though the collector's clock is slow", () => {
+    const slow = (story) =>
+      inSync(story).wait(SECOND).state("Blind").wait(SECOND).state("Watching").say({ kind: "heard", upTo: 0 });
+    const { stated } = outcome(slow, (story) => story.state("Watching").scale(5), { restates: true });
+    expect(stated("gap")).toMatchObject([{ startedAt: START + 2 * SECOND }]);
+    expect(stated("object")).toMatchObject([{ gap: stated("gap")[0].id }]);
+  });
+
   test("leaves other producers' applications alone, and untracks objects that it lacks", () => {
     const { entries } = outcome(inSync, (story) =>
       story

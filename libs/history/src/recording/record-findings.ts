@@ -22,7 +22,8 @@ export interface Findings {
 /** Adds to the draft whatever the findings say that its state does not know. It does no I/O and reads no clock. */
 export function recordFindings(draft: Draft, { findings, restates, lost }: Findings): void {
   const { state } = draft;
-  if (restates) state.restatingSince ??= state.heardAt ?? state.at;
+  // A collector whose clock is slow may seem to have been last heard before a gap that is long over.
+  if (restates) state.restatingSince ??= Math.max(state.heardAt ?? state.at, state.lastGap?.endedAt ?? 0);
   for (const [index, finding] of findings.entries()) {
     if (!Number.isInteger(finding.at) || finding.at > MAX_TIME) throw new RangeError(`${finding.at} is not a time`);
     if (finding.at > state.at) {
@@ -42,7 +43,7 @@ function recordFinding(draft: Draft, finding: Finding): void {
       announceSettledRemovals(draft);
       break;
     case "heard":
-      state.heardAt = draft.at;
+      state.heardAt = Math.min(finding.upTo ?? draft.at, draft.at);
       announceSettledRemovals(draft);
       endQuietConflicts(draft);
       break;
