@@ -38,8 +38,8 @@ export interface Link {
 export interface Expectations {
   /** Store it only if this is the sequence of the subject's last message; 0 if there is none. */
   readonly lastSequence?: number;
-  /** Store it only if this is the sequence of the stream's last message. */
-  readonly streamEnd?: number;
+  /** Store it only if this is the `id` of the stream's last message. */
+  readonly previousId?: string;
   /** JetStream drops a repeat of this id. */
   readonly id?: string;
 }
@@ -147,6 +147,11 @@ export class Bus {
     const { seq, duplicate = false, error } = reply.json<PublishAnswer>();
     if (error !== undefined) throw new RefusedError(error.description, error.err_code);
     return { sequence: seq, isRepeat: duplicate };
+  }
+
+  /** As `append`, but it does not learn whether the message was stored. */
+  appendUnanswered(subject: string, data: Uint8Array, expectations: Expectations): void {
+    this.link().connection.publish(subject, data, { headers: headersOf(expectations) });
   }
 
   /** A replica may answer with an older message, so rely on it only through `Expectations.lastSequence`. */
@@ -274,10 +279,10 @@ export class Bus {
   }
 }
 
-function headersOf({ lastSequence, streamEnd, id }: Expectations): MsgHdrs | undefined {
-  const fields = (lastSequence ?? streamEnd ?? id) === undefined ? undefined : headers();
+function headersOf({ lastSequence, previousId, id }: Expectations): MsgHdrs | undefined {
+  const fields = (lastSequence ?? previousId ?? id) === undefined ? undefined : headers();
   if (lastSequence !== undefined) fields?.set("Nats-Expected-Last-Subject-Sequence", String(lastSequence));
-  if (streamEnd !== undefined) fields?.set("Nats-Expected-Last-Sequence", String(streamEnd));
+  if (previousId !== undefined) fields?.set("Nats-Expected-Last-Msg-Id", previousId);
   if (id !== undefined) fields?.set("Nats-Msg-Id", id);
   return fields;
 }

@@ -53,6 +53,21 @@ describe.each(SERVERS)("on NATS $name", ({ program }) => {
     expect(await stored()).toBe("abcdef");
   });
 
+  it("notices when another program's message takes the place of an event", async (test) => {
+    const { bus, append, stored } = await open(test);
+    const { connection } = bus.link();
+    const publish = connection.publish.bind(connection);
+    const intruding = vi.spyOn(connection, "publish").mockImplementation((subject, data, options) => {
+      if (String(data) === "b") publish(subject, "-");
+      publish(subject, data, options);
+    });
+    const page = events("a", "b", "c", "d");
+    await expect(append(page)).rejects.toThrow();
+    intruding.mockRestore();
+    await append(page);
+    expect(await stored()).toBe("a-bcd");
+  });
+
   it("loses no event to another program's message", async (test) => {
     const { bus, append, stored } = await open(test);
     await append(events("a"));
