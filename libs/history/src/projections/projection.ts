@@ -40,16 +40,16 @@ export function projector<Row extends object>(
 
 /** Writing these once has the same effect as writing each entry's rows in turn. */
 function mergedRows<Row extends object>({ mode, rowsOf }: Projection<Row>, entries: readonly RecordEntry[]): Row[] {
-  if (mode.kind === "append") return entries.flatMap(rowsOf);
-  const latest = new Map<unknown, readonly Row[]>();
-  for (const rows of entries.map(rowsOf)) {
-    if (mode.kind === "replace" && rows[0] !== undefined) latest.set(rows[0][mode.key], rows);
-    if (mode.kind !== "upsert") continue;
+  const stated = entries.map(rowsOf).filter((rows) => rows.length > 0);
+  if (mode.kind === "append") return stated.flat();
+  if (mode.kind === "replace") return [...new Map(stated.map((rows) => [rows[0]?.[mode.key], rows])).values()].flat();
+  const latest = new Map<unknown, Row>();
+  for (const rows of stated) {
     for (const row of rows) {
-      const [earlier] = latest.get(row[mode.key]) ?? [];
+      const earlier = mode.keeps && latest.get(row[mode.key]);
       const kept = earlier && mode.keeps?.map((column) => [column, earlier[column]]);
-      latest.set(row[mode.key], [kept ? { ...row, ...Object.fromEntries(kept) } : row]);
+      latest.set(row[mode.key], kept ? { ...row, ...Object.fromEntries(kept) } : row);
     }
   }
-  return [...latest.values()].flat();
+  return [...latest.values()];
 }

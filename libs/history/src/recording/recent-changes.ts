@@ -16,13 +16,15 @@ export type RecentChange = Omit<RecordedChange, "kind" | "cluster" | "hash" | "u
 
 /** Most writes change the same few paths, and a path takes more memory than all the rest of a change. */
 const sharedPaths = memoize((text) => parseJson(text) as readonly (readonly Step[])[]);
+const sharedName = memoize((name) => name);
 
 /** A busy fleet has half a million recent changes, so each keeps little, and shares what it can with its object's last. */
 function essentialsOf(recorded: RecordedChange, last: RecentChange | undefined): RecentChange {
-  const { version, at, change, manager, role, gap, left, restores, terminating } = recorded;
+  const { version, at, change, role, gap, left, restores, terminating } = recorded;
   const { subject, resource } = last ?? recorded;
   const { applications } = last && jsonEqual(last.applications, recorded.applications) ? last : recorded;
   const changed = recorded.changed && sharedPaths(stringifyJson(recorded.changed));
+  const manager = recorded.manager && sharedName(recorded.manager);
   return {
     subject,
     version,
@@ -46,22 +48,22 @@ function essentialsOf(recorded: RecordedChange, last: RecentChange | undefined):
  */
 export class RecentChanges {
   /** Oldest first. */
-  readonly #all = new Set<RecentChange>();
+  readonly #all: RecentChange[] = [];
   readonly #byObject = new Map<string, RecentChange[]>();
 
   add(recorded: RecordedChange): void {
     if (!isListedAsChange(recorded)) return;
-    const others = this.#byObject.get(recorded.subject);
-    const change = essentialsOf(recorded, others?.at(-1));
-    this.#all.add(change);
-    if (others === undefined) this.#byObject.set(change.subject, [change]);
-    else others.push(change);
-    if (this.#all.size > RECENT.changes) this.#dropWhile(() => this.#all.size > RECENT.changes);
+    const others = this.of(recorded.subject);
+    const change = essentialsOf(recorded, others.at(-1));
+    this.#all.push(change);
+    // Pushing would leave each object's list with room for sixteen more.
+    this.#byObject.set(change.subject, others.concat(change));
+    if (this.#all.length > RECENT.changes) this.#dropOldest();
   }
 
   /** Forgets what is no longer recent at this time. */
   advanceTo(at: number): void {
-    this.#dropWhile((oldest) => oldest.at < at - RECENT.ms);
+    while ((this.#all[0]?.at ?? at) < at - RECENT.ms) this.#dropOldest();
   }
 
   /** Oldest first. */
@@ -71,7 +73,7 @@ export class RecentChanges {
 
   /** Oldest first. */
   since(at: number): RecentChange[] {
-    return [...this.#all].filter((change) => change.at >= at);
+    return this.#all.filter((change) => change.at >= at);
   }
 
   /** The latest write that could have changed the field. The empty path stands for any field. */
@@ -79,14 +81,11 @@ export class RecentChanges {
     return this.of(object).findLast((change) => touches(change, steps));
   }
 
-  #dropWhile(isDue: (oldest: RecentChange) => boolean): void {
-    for (const oldest of this.#all) {
-      if (!isDue(oldest)) return;
-      this.#all.delete(oldest);
-      const others = this.#byObject.get(oldest.subject);
-      others?.shift();
-      if (others?.length === 0) this.#byObject.delete(oldest.subject);
-    }
+  #dropOldest(): void {
+    const { subject = "" } = this.#all.shift() ?? {};
+    const others = this.#byObject.get(subject);
+    others?.shift();
+    if (others?.length === 0) this.#byObject.delete(subject);
   }
 }
 

@@ -23,12 +23,14 @@ export function writeMarks(marks: readonly MarkRow[]): Write[] {
 
 /** In the order of their hashes, or two writers that store the same ones could deadlock. */
 export function writeSnapshots(snapshots: readonly Snapshot[]): Write[] {
+  const sorted = snapshots.toSorted((left, right) => (left.hash < right.hash ? -1 : 1));
   return writeWithBodies(
     `insert into snapshots
      select hash, octet_length(line), line
      from rows from (json_to_recordset($1::text::json) as (hash text), ${LINES}) as s(hash, line)
      on conflict do nothing`,
-    snapshots.map(({ hash, json }) => ({ hash, body: json })).sort((left, right) => (left.hash < right.hash ? -1 : 1)),
+    sorted.map(({ hash }) => ({ hash })),
+    sorted.map(({ json }) => json),
   );
 }
 
@@ -39,6 +41,7 @@ export function writeEntries(entries: readonly RecordEntry[]): Write[] {
      from rows from (json_populate_recordset(null::entries, $1::text::json), ${LINES})
        as e(id, at, ends, subject, kind, snapshot, body, line)`,
     entries.map(entryRow),
+    entries.map(({ statement, body }) => body ?? stringifyJson(statement)),
   );
 }
 
@@ -63,21 +66,21 @@ export function writeEvents(events: readonly Omit<EventRow, "id">[]): Write[] {
        returning id
      )
      select max(id) as last_event, pg_notify('driftline_events', max(id)::text) from added`,
-    events,
+    events.map(({ at }) => ({ at })),
+    events.map(({ body }) => body),
   );
 }
 
 const LINES = "string_to_table($2::text, chr(10))";
 
 /** Bodies travel apart from their rows, one a line, so that they are neither escaped nor parsed. */
-function writeWithBodies(text: string, rows: readonly { readonly body: string }[]): Write[] {
+function writeWithBodies(text: string, rows: readonly object[], bodies: readonly string[]): Write[] {
   if (rows.length === 0) return [];
-  const bodies = rows.map(({ body }) => body);
   if (bodies.some((body) => body.includes("\n"))) throw new TypeError("a body has a line break");
-  return [write(text, JSON.stringify(rows.map(({ body: _body, ...row }) => row)), bodies.join("\n"))];
+  return [write(text, JSON.stringify(rows), bodies.join("\n"))];
 }
 
-function entryRow({ id, at, subject, statement, body = stringifyJson(statement) }: RecordEntry): EntryRow {
+function entryRow({ id, at, subject, statement }: RecordEntry): Omit<EntryRow, "body"> {
   const snapshot = statement.kind === "object" ? statement.hash : null;
-  return { id, at, ends: endsSubject(statement), subject, kind: statement.kind, snapshot, body };
+  return { id, at, ends: endsSubject(statement), subject, kind: statement.kind, snapshot };
 }
