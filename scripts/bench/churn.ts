@@ -13,7 +13,7 @@ export interface Load {
   readonly driftShare: number;
 }
 
-/** Changes the fleet at a steady rate, and prints lag, memory and stream size for each tenth of the time. */
+/** Changes the fleet at a steady rate, and prints lag, memory, stream size and CPU for each tenth of the time. */
 export async function churn(
   rig: Rig,
   clusters: readonly GeneratedCluster[],
@@ -23,12 +23,12 @@ export async function churn(
   const subscription = await rig.subscribe(`?cluster=${clusters.at(-1)?.name}`, (text) => {
     lags.push(Date.now() - Date.parse(JSON.parse(text).time));
   });
-  const [cpuBefore, ownBefore] = [rig.cpuSeconds(), process.cpuUsage()];
   const began = performance.now();
   const elapsed = (): number => (performance.now() - began) / 1000;
   let sent = 0;
+  const atStart = usageOf(rig, sent);
   for (let window = 1; window <= WINDOWS; window++) {
-    const end = (seconds * window) / WINDOWS;
+    const [end, before] = [(seconds * window) / WINDOWS, usageOf(rig, sent)];
     while (elapsed() < end) {
       for (const due = elapsed() * rate; sent < due && elapsed() < end; sent++) {
         const [cluster, round] = [clusters[sent % clusters.length], Math.floor(sent / clusters.length)];
@@ -41,14 +41,27 @@ export async function churn(
       lags.length > 0 ? `lag p50 ${percentile(lags, 0.5)} ms, p95 ${percentile(lags, 0.95)} ms` : "no event heard";
     const sizes = `streams ${(await rig.streamMegabytes()).toFixed(0)} MB, memory ${breakdown(rig.megabytes())} MB`;
     console.log(`  ${end.toFixed(0).padStart(5)} s: ${(sent / elapsed()).toFixed(0)} changes/s, ${lag}, ${sizes}`);
+    console.log(`           ${cpuForAChange(before, usageOf(rig, sent))}`);
     lags = [];
   }
   subscription.destroy();
-  const cpu = Object.entries(rig.cpuSeconds()).map(([name, used]) => [
+  console.log(`  in all: ${cpuForAChange(atStart, usageOf(rig, sent))}`);
+}
+
+interface Usage {
+  readonly changes: number;
+  readonly cpuSeconds: Readonly<Record<string, number>>;
+}
+
+function usageOf(rig: Rig, changes: number): Usage {
+  const { user, system } = process.cpuUsage();
+  return { changes, cpuSeconds: { ...rig.cpuSeconds(), generator: (user + system) / 1e6 } };
+}
+
+function cpuForAChange(before: Usage, after: Usage): string {
+  const shares = Object.entries(after.cpuSeconds).map(([name, used]) => [
     name,
-    ((used - (cpuBefore[name] ?? 0)) * 1000) / sent,
+    ((used - (before.cpuSeconds[name] ?? 0)) * 1000) / (after.changes - before.changes),
   ]);
-  const own = process.cpuUsage(ownBefore);
-  const generator = ((own.user + own.system) / 1000 / sent).toFixed(2);
-  console.log(`  CPU a change: ${breakdown(Object.fromEntries(cpu), 2)} ms, and ${generator} ms to generate it`);
+  return `CPU for a change ${breakdown(Object.fromEntries(shares), 2)} ms`;
 }
