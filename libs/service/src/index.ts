@@ -10,7 +10,7 @@ export {
   type Registry,
 } from "./metrics.ts";
 export { proxyFromEnvironment } from "./proxy.ts";
-export { badParameter, Refusal } from "./refusal.ts";
+export { badParameter, notFound, Refusal } from "./refusal.ts";
 export { Backoff, type BackoffOptions, type RetryOptions, retry, sleep, untilAborted } from "./retry.ts";
 export { steadyNow } from "./steady-clock.ts";
 export { Traffic } from "./traffic.ts";

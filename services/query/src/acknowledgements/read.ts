@@ -1,10 +1,10 @@
 import type { Acknowledgement, AcknowledgementChanged, Page } from "@driftline/api";
 import { type EpisodeStatement, isoTime, parseStatement } from "@driftline/history";
+import { notFound } from "@driftline/service";
 import { type Expression, type SqlBool, sql } from "kysely";
 import { type ApplicationsFilter, inApplications } from "../read/filters.ts";
 import { byTimeAndId, olderThanCursor, type Paging, pageOf } from "../read/paging.ts";
 import type { Reader } from "../read/reader.ts";
-import { notFound } from "../refusal.ts";
 import { type Database, isAnyOf } from "../store/database.ts";
 import { type Lapse, lapseOf } from "./lapse.ts";
 

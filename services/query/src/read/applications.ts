@@ -12,10 +12,9 @@ import {
   versionsOf,
 } from "@driftline/history";
 import { assembleReport, type Report, type ResourceVerdict } from "@driftline/model";
-import { Refusal } from "@driftline/service";
+import { notFound, Refusal } from "@driftline/service";
 import { outOfSight } from "@driftline/verdict/grace";
 import { sql } from "kysely";
-import { notFound } from "../refusal.ts";
 import { loadAuthors } from "./authors.ts";
 import { entriesAsOf } from "./latest.ts";
 import { type Params, type Query, type Reader, requireInWindow } from "./reader.ts";

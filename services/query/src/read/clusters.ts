@@ -17,9 +17,9 @@ import {
   SYNC_STATUSES,
   type SyncStatus,
 } from "@driftline/model";
+import { notFound } from "@driftline/service";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { Viewer } from "../access/viewer.ts";
-import { notFound } from "../refusal.ts";
 import { allOf, equalTo } from "./filters.ts";
 import { onLabelledClusters } from "./labels.ts";
 import { CLUSTER_BODY } from "./latest.ts";

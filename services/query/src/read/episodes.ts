@@ -7,9 +7,9 @@ import {
   searchKey,
   versionsOf,
 } from "@driftline/history";
+import { notFound } from "@driftline/service";
 import { type Expression, type SqlBool, sql } from "kysely";
 import { acknowledgementsInForce } from "../acknowledgements/read.ts";
-import { notFound } from "../refusal.ts";
 import { isAnyOf } from "../store/database.ts";
 import { loadAuthors } from "./authors.ts";
 import { loadPasts, NO_PAST } from "./earlier.ts";

@@ -1,9 +1,9 @@
 import type { DriftGroup, Page } from "@driftline/api";
 import { type EpisodeStatement, fieldGroupOf, fieldOf, groupOf, isoTime, parseStatement } from "@driftline/history";
 import { type Cause, highestSeverity, overallCause, type Severity } from "@driftline/model";
+import { notFound } from "@driftline/service";
 import { sql } from "kysely";
 import * as z from "zod";
-import { notFound } from "../refusal.ts";
 import { matchingEpisodes } from "./episodes.ts";
 import type { Filter } from "./filters.ts";
 import { pageOf, readCursor, textKey } from "./paging.ts";

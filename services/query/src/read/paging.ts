@@ -1,7 +1,7 @@
 import type { Page } from "@driftline/api";
+import { badParameter } from "@driftline/service";
 import { type Expression, type SqlBool, sql } from "kysely";
 import * as z from "zod";
-import { badParameter } from "../refusal.ts";
 
 export interface Paging {
   readonly limit: number;

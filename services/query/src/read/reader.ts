@@ -1,8 +1,8 @@
 import type { operations } from "@driftline/api";
 import { isoTime, searchKey } from "@driftline/history";
+import { notFound, Refusal } from "@driftline/service";
 import type * as z from "zod";
 import type { Viewer } from "../access/viewer.ts";
-import { notFound, Refusal } from "../refusal.ts";
 import type { Database } from "../store/database.ts";
 
 /** What each read is given. */

@@ -9,8 +9,8 @@ import {
   parseStatement,
 } from "@driftline/history";
 import type { FieldChange, KubeObject } from "@driftline/model";
+import { badParameter, notFound } from "@driftline/service";
 import type { Viewer } from "../access/viewer.ts";
-import { badParameter, notFound } from "../refusal.ts";
 import { loadSnapshots } from "../store/snapshots.ts";
 import type { EntryRow } from "../store/tables.ts";
 import { loadAuthors } from "./authors.ts";
