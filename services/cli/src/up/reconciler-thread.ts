@@ -11,8 +11,8 @@ export interface ThreadSettings {
 export type ThreadRequest = ThreadSettings | "metrics" | "trim" | "stop";
 export type ThreadNews = { readonly ready: boolean } | { readonly metrics: MetricsSample };
 
-/** Half of V8's usual size, since there are two. */
-const YOUNG_GENERATION_MB = 24;
+/** A quarter of V8's usual size. The fold is no slower for it, and a burst takes less memory. */
+const YOUNG_GENERATION_MB = 12;
 
 /** The reconciler on a thread of its own, so that judging holds up neither the watches nor the API. */
 export class ReconcilerThread implements RunningService {
