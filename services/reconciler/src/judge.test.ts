@@ -93,6 +93,19 @@ it("says how far a collector with a backlog has got, which is short of the clust
   expect(beat("live", 4_000)).toContainEqual({ kind: "heard", at: 9_000, upTo: 4_000 });
 });
 
+it("counts silence from when a producer last spoke, so that it never moves the cluster's time ahead", () => {
+  const judge = watching();
+  const beat = (at) => {
+    const delivery = { cluster: "c", producer: "live", mark: { epoch: 1, sequence: 2 }, storedAt: at };
+    const observations = [{ kind: "heartbeat", at }];
+    return allFindings(judge.take({ kind: "observations", ...delivery, observations }, () => expect.unreachable()));
+  };
+  beat(5_900);
+  allFindings(judge.wait(1_000, () => 100));
+  allFindings(judge.wait(20_000));
+  expect(beat(26_000)).toContainEqual({ kind: "heard", at: 26_000, upTo: 26_000 });
+});
+
 describe("a clock that is wrong for a moment", () => {
   const [NOW, YEAR] = [Date.now(), 365 * 24 * 3_600_000];
   function heardAt(judge: Judge, at: number, storedAt: number) {

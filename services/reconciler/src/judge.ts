@@ -42,9 +42,15 @@ export class Judge {
     }
   }
 
-  /** That much time has gone by with nothing left to read. */
-  *wait(ms: number): Steps {
-    for (const progress of this.checkpoint) yield* this.#silence(progress, progress.silentMs + ms);
+  /**
+   * That much time has gone by, and nothing is left to read. A producer that spoke within it is silent only since then:
+   * silence moves the cluster's time on, so counting more would date later changes in the future.
+   */
+  *wait(ms: number, msSinceHeard: (producer: string) => number = () => ms): Steps {
+    for (const progress of this.checkpoint) {
+      const silentMs = progress.silentMs + Math.floor(Math.min(ms, msSinceHeard(progress.producer)));
+      yield* this.#silence(progress, silentMs);
+    }
   }
 
   /** Silences are in no log, so a replay ends by bringing them back. */

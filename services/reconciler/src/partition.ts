@@ -68,6 +68,8 @@ class Partition {
   #checkpointStale = false;
   #restateAfter = 0;
   #tickedAt = performance.now();
+  /** By producer. */
+  readonly #heardAt = new Map<string, number>();
 
   constructor(context: ReconcilerContext, reader: ObservationReader, writer: FindingsWriter, replayAll: boolean) {
     this.#context = context;
@@ -119,6 +121,7 @@ class Partition {
   async #fold(judge: Judge, delivery: Delivery): Promise<void> {
     const { bus, metrics } = this.#context;
     const { cluster, producer } = delivery;
+    this.#heardAt.set(producer, performance.now());
     const steps = judge.take(delivery, (error, observation) => {
       if (this.#replaying) return;
       void setAside(bus, { source: "observations", origin: cluster, error, content: stringifyJson(observation) });
@@ -170,10 +173,11 @@ class Partition {
   async #tick(judge: Judge): Promise<void> {
     const now = performance.now();
     // Time in which this process was paused, behind or cut off says nothing about a producer.
-    const waitedMs = Math.round(Math.min(now - this.#tickedAt, 2 * TICK_MS));
+    const waitedMs = Math.min(now - this.#tickedAt, 2 * TICK_MS);
     this.#tickedAt = now;
     if (this.#reader.caughtUp) {
-      await this.#follow(judge, judge.wait(waitedMs));
+      const msSinceHeard = (producer: string): number => now - (this.#heardAt.get(producer) ?? 0);
+      await this.#follow(judge, judge.wait(waitedMs, msSinceHeard));
       this.#reader.askForRelists();
       this.#askProducers(judge);
     }
