@@ -178,7 +178,8 @@ export class ClusterFold {
   }
 
   #changeSight(producer: string, change: (sight: Sight) => void): void {
-    if (this.#producers.update(producer, change)) this.#touchApplications();
+    const affected = this.#producers.update(producer, change);
+    if (affected !== "none") this.#touchApplications(affected === "own" ? producer : undefined);
     if (this.#unclaimed.size > 0 && this.#producers.applicationsKnown)
       for (const key of this.#unclaimed.drain()) this.#work.objects.add(key);
   }
@@ -295,8 +296,10 @@ export class ClusterFold {
     return { kind: "applications-listed", at: this.#now, producer, names };
   }
 
-  #touchApplications(): void {
-    for (const application of this.#registry.all()) this.#registry.touched.add(application);
+  #touchApplications(definedBy?: string): void {
+    for (const application of this.#registry.all()) {
+      if (definedBy === undefined || application.offer.producer === definedBy) this.#registry.touched.add(application);
+    }
   }
 
   #touchObjects(): void {

@@ -34,13 +34,15 @@ export class Producers {
     return [...this.#definers.values()].every(({ established }) => established);
   }
 
-  /** Changes a producer's sight. Returns whether that bears on what may be said of applications. */
-  update(producer: string, change: (sight: Sight) => void): boolean {
+  /** Changes a producer's sight. Returns which applications that bears on: all, those that it defines, or none. */
+  update(producer: string, change: (sight: Sight) => void): "all" | "own" | "none" {
     const sight = this.sightOf(producer);
     const [own, live, wasSilent] = [sight.visibility(), this.live.visibility(), sight.silent];
     change(sight);
     this.#stopWaitingIfDue();
-    return wasSilent !== sight.silent || differs(own, sight.visibility()) || differs(live, this.live.visibility());
+    if (differs(live, this.live.visibility())) return "all";
+    if (wasSilent === sight.silent && !differs(own, sight.visibility())) return "none";
+    return sight === this.live ? "all" : "own";
   }
 
   noteHole(sight: Sight): void {
