@@ -8,7 +8,7 @@ import { build } from "esbuild";
 import { type BuiltFile, publish } from "./build-output.ts";
 import { ROOT } from "./checkout.js";
 import { licenseNotices } from "./license-notices.ts";
-import { quickenSpreads } from "./quicken-spreads.ts";
+import { rewriteForV8 } from "./rewrite-for-v8.ts";
 import { trimClientNode } from "./trim-client-node.ts";
 
 const DIST = join(ROOT, "dist");
@@ -38,7 +38,7 @@ async function bundleCommand(): Promise<BuiltFile[]> {
     logLevel: "warning",
   });
   const notices = await licenseNotices(Object.keys(metafile.inputs).map((input) => join(ROOT, input)));
-  const files = outputFiles.map(({ path, text }) => ({ name: relative(DIST, path), contents: quickenSpreads(text) }));
+  const files = outputFiles.map(({ path, text }) => ({ name: relative(DIST, path), contents: rewriteForV8(text) }));
   const schema = await readFile(join(ROOT, "libs/config/driftline.schema.generated.json"));
   return [
     ...files,
