@@ -36,7 +36,8 @@ export class FindingsWriter {
   #lastStored: number;
   #mark: Mark;
   #checkpoint: Checkpoint;
-  #items: string[] = [];
+  /** Emptied, never replaced: a list that is dropped once it is old keeps its items until a full collection. */
+  readonly #items: string[] = [];
   #room = BODY_CHARACTERS;
 
   static async open(bus: Bus, token: string, signal: AbortSignal): Promise<FindingsWriter> {
@@ -120,8 +121,7 @@ export class FindingsWriter {
   }
 
   async #publishBody(cluster: string, checkpoint: Checkpoint): Promise<void> {
-    const items = this.#items;
-    this.#items = [];
+    const items = this.#items.splice(0);
     this.#mark = { epoch: this.#mark.epoch, sequence: this.#mark.sequence + items.length };
     const label = { cluster, ...this.#mark, checkpoint: this.#checkpoint };
     for (const frame of encodeFrames(items, this.#bus.maxMessageBytes, label, { ...label, checkpoint })) {

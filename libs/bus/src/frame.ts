@@ -103,7 +103,7 @@ export function isCount(value: Json | undefined): value is number {
 
 /** Joins the parts of one writer's bodies. */
 export class Assembler {
-  #parts: Frame[] = [];
+  readonly #parts: Frame[] = [];
   #bytes = 0;
 
   /** The body's items, once its last part is here. A repeated part is ignored, and so is a body with one missing. */
@@ -128,7 +128,7 @@ export class Assembler {
   }
 
   #clear(): void {
-    this.#parts = [];
+    this.#parts.length = 0;
     this.#bytes = 0;
   }
 }

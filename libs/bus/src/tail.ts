@@ -37,7 +37,7 @@ export class Tail {
   #consumer: { readonly name: string; readonly inbox: string; readonly stopListening: () => void } | undefined;
   #broken = true;
   #created: string | undefined;
-  #received: Stored[] = [];
+  readonly #received: Stored[] = [];
   #lastSequence = 0;
   #delivered = 0;
   #pending = 0;
@@ -74,8 +74,7 @@ export class Tail {
       this.#pull();
       if (this.#received.length === 0) await this.#wakeup.wait(this.#broken ? Math.min(waitMs, 100) : waitMs);
     }
-    const received = this.#received;
-    this.#received = [];
+    const received = this.#received.splice(0);
     this.#pull();
     return received;
   }

@@ -27,7 +27,7 @@ export interface ReconcilerContext {
 
 const TICK_MS = 1_000;
 /** Findings are published once this many have gathered, though there is more to read. */
-const FLUSH_FINDINGS = 500;
+const FLUSH_FINDINGS = 200;
 
 /** Reconciles one cluster until the signal is aborted. It throws if another has taken over, or a log was lost. */
 export async function reconcileCluster(context: ReconcilerContext, token: string, signal: AbortSignal): Promise<void> {
@@ -86,13 +86,16 @@ class Partition {
   }
 
   async step(): Promise<void> {
-    for (const delivery of await this.#reader.read(TICK_MS)) {
-      const turn = this.#context.turns.take();
-      if (turn !== undefined) await turn;
+    const deliveries = await this.#reader.read(TICK_MS);
+    // It waits for its turn only while it holds nothing unpacked or unpublished.
+    await this.#context.turns.take();
+    for (const delivery of deliveries) {
       const judge = this.#judgeOf(delivery.cluster, startOf(delivery));
       if (this.#replaying && !this.#isReflected(delivery)) await this.#endReplay(judge);
       await this.#fold(judge, delivery);
-      if (this.#writer.waiting >= FLUSH_FINDINGS) await this.#publish(judge);
+      if (this.#writer.waiting < FLUSH_FINDINGS) continue;
+      await this.#publish(judge);
+      await this.#context.turns.take();
     }
     await this.#reader.enforceQuota(this.#context.pressure());
     if (this.#replaying && !this.#reader.caughtUp) return;
@@ -147,7 +150,7 @@ class Partition {
     for (const findings of steps) {
       if (!silently) this.#writer.add(findings);
       if (this.#writer.isFull) await this.#writer.publishPart(judge.cluster, judge.checkpoint);
-      const turn = this.#context.turns.take();
+      const turn = this.#context.turns.keep();
       if (turn !== undefined) await turn;
     }
   }
