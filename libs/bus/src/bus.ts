@@ -281,8 +281,8 @@ export class Bus {
 
 function headersOf({ lastSequence, previousId, id }: Expectations): MsgHdrs | undefined {
   const fields = (lastSequence ?? previousId ?? id) === undefined ? undefined : headers();
-  if (lastSequence !== undefined) fields?.set("Nats-Expected-Last-Subject-Sequence", String(lastSequence));
-  if (previousId !== undefined) fields?.set("Nats-Expected-Last-Msg-Id", previousId);
-  if (id !== undefined) fields?.set("Nats-Msg-Id", id);
+  if (lastSequence !== undefined) fields?.append("Nats-Expected-Last-Subject-Sequence", String(lastSequence));
+  if (previousId !== undefined) fields?.append("Nats-Expected-Last-Msg-Id", previousId);
+  if (id !== undefined) fields?.append("Nats-Msg-Id", id);
   return fields;
 }

@@ -35,8 +35,10 @@ export interface FindingsStore {
 }
 
 export const UPKEEP_INTERVAL_MS = 1_000;
-const PURGE_INTERVAL_MS = 30_000;
-const TRANSACTION_FINDINGS = 2_000;
+/** To purge one cluster, NATS goes through the messages of all. It still has those of the last seconds in memory. */
+const PURGE_INTERVAL_MS = 10_000;
+/** A larger transaction saves Postgres little, and its data outlives the young generation here. */
+const TRANSACTION_FINDINGS = 500;
 
 interface Position {
   readonly assembler: Assembler;
@@ -46,6 +48,7 @@ interface Position {
   /** Stream sequences: of the last message read, and of the first that is still kept. */
   read: number;
   kept: number;
+  purgeDueAt: number;
 }
 
 /** Turns the messages of the clusters that are held into batches with no repeat and no hole, and applies them. */
@@ -56,7 +59,6 @@ export class FindingsReader {
   readonly #held: ReadonlySet<string>;
   readonly #positions = new Map<string, Position>();
   #upkeptAt = performance.now();
-  #purgedAt = performance.now();
 
   constructor(bus: Bus, store: FindingsStore, held: ReadonlySet<string>, marks: ReadonlyMap<string, Mark>) {
     this.#bus = bus;
@@ -76,8 +78,6 @@ export class FindingsReader {
       try {
         const batch = this.#admit(message);
         if (batch !== undefined) batches.push(batch);
-        // What came before new masks may hold in clear what they hide.
-        if (batch?.findings.some(({ kind }) => kind === "masks")) this.#purgedAt = -Infinity;
         count += batch?.findings.length ?? 0;
       } catch (error) {
         // It stays until the next purge: once a subject's last message is deleted, the server may not find the one before.
@@ -99,13 +99,11 @@ export class FindingsReader {
     for (const [cluster, { restateAfter }] of caughtUp ? this.#positions : []) {
       if (restateAfter !== undefined) askReconciler(this.#bus, { kind: "restate", cluster, after: restateAfter });
     }
-    const unpurged = [...this.#positions].filter(([, position]) => position.read > position.kept);
-    if (unpurged.length === 0) return;
-    if (now - this.#purgedAt < PURGE_INTERVAL_MS && !isFilling) return;
-    this.#purgedAt = now;
-    for (const [cluster, position] of unpurged) {
+    for (const [cluster, position] of this.#positions) {
+      if (position.read <= position.kept || (now < position.purgeDueAt && !isFilling)) continue;
       if (!(await purgeBefore(this.#bus, STREAMS.findings, subjects.findings(tokenOf(cluster)), position.read))) return;
       position.kept = position.read;
+      position.purgeDueAt = nextPurge();
     }
   }
 
@@ -131,6 +129,8 @@ export class FindingsReader {
     const lost = position.restateAfter !== undefined && epoch !== after?.epoch;
     position.restateAfter = undefined;
     position.mark = { epoch, sequence: frame.sequence };
+    // What came before new masks may hold in clear what they hide.
+    if (findings.some(({ kind }) => kind === "masks")) position.purgeDueAt = 0;
     return { cluster, ...position.mark, after, lost, findings: findings.slice(overlap) };
   }
 
@@ -157,10 +157,16 @@ export class FindingsReader {
       restateAfter: undefined,
       read: 0,
       kept: 0,
+      purgeDueAt: nextPurge(),
     };
     this.#positions.set(cluster, position);
     return position;
   }
+}
+
+/** Clusters take turns, since nothing is written during a purge. */
+function nextPurge(): number {
+  return performance.now() + PURGE_INTERVAL_MS * (0.5 + Math.random());
 }
 
 /** Nothing if they hold one finding. */
