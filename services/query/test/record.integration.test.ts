@@ -271,6 +271,18 @@ describe("a writer", () => {
     expect((await service.items("/drifts")).length).toBe(1);
   });
 
+  test("refuses a snapshot with a line break, which would give each later one the wrong body", async () => {
+    const service = await servers.serve();
+    const story = new Story("east").begin();
+    const findings = story.take().map((finding) => {
+      const { snapshot } = finding;
+      return snapshot ? { ...finding, snapshot: { ...snapshot, json: `\n${snapshot.json}` } } : finding;
+    });
+    const error = await service.record({ cluster: "east", take: () => findings }).catch((error) => error);
+    expect([error.code, service.writer.isPoison(error)]).toEqual(["23502", true]);
+    expect(await count(service, "snapshots")).toBe(0);
+  });
+
   test("forgets what a failed batch had drafted", async () => {
     const service = await servers.serve();
     const story = new Story("east").begin();

@@ -40,7 +40,11 @@ export function projector<Row extends object>(
 
 /** Writing these once has the same effect as writing each entry's rows in turn. */
 function mergedRows<Row extends object>({ mode, rowsOf }: Projection<Row>, entries: readonly RecordEntry[]): Row[] {
-  const stated = entries.map(rowsOf).filter((rows) => rows.length > 0);
+  const stated: (readonly Row[])[] = [];
+  for (const entry of entries) {
+    const rows = rowsOf(entry);
+    if (rows.length > 0) stated.push(rows);
+  }
   if (mode.kind === "append") return stated.flat();
   if (mode.kind === "replace") return [...new Map(stated.map((rows) => [rows[0]?.[mode.key], rows])).values()].flat();
   const latest = new Map<unknown, Row>();

@@ -29,8 +29,7 @@ export function writeSnapshots(snapshots: readonly Snapshot[]): Write[] {
      select hash, octet_length(line), line
      from rows from (json_to_recordset($1::text::json) as (hash text), ${LINES}) as s(hash, line)
      on conflict do nothing`,
-    sorted.map(({ hash }) => ({ hash })),
-    sorted.map(({ json }) => json),
+    sorted.map(({ hash, json }) => [{ hash }, json]),
   );
 }
 
@@ -40,8 +39,7 @@ export function writeEntries(entries: readonly RecordEntry[]): Write[] {
      select id, at, ends, subject, kind, snapshot, line
      from rows from (json_populate_recordset(null::entries, $1::text::json), ${LINES})
        as e(id, at, ends, subject, kind, snapshot, body, line)`,
-    entries.map(entryRow),
-    entries.map(({ statement, body }) => body ?? stringifyJson(statement)),
+    entries.map((entry) => [entryRow(entry), entry.body ?? stringifyJson(entry.statement)]),
   );
 }
 
@@ -66,18 +64,19 @@ export function writeEvents(events: readonly Omit<EventRow, "id">[]): Write[] {
        returning id
      )
      select max(id) as last_event, pg_notify('driftline_events', max(id)::text) from added`,
-    events.map(({ at }) => ({ at })),
-    events.map(({ body }) => body),
+    events.map(({ at, body }) => [{ at }, body]),
   );
 }
 
 const LINES = "string_to_table($2::text, chr(10))";
 
-/** Bodies travel apart from their rows, one a line, so that they are neither escaped nor parsed. */
-function writeWithBodies(text: string, rows: readonly object[], bodies: readonly string[]): Write[] {
+/**
+ * Bodies travel apart from their rows, one a line, so that they are neither escaped nor parsed. A line break in one
+ * leaves a line over, whose row of nulls Postgres refuses.
+ */
+function writeWithBodies(text: string, rows: readonly (readonly [row: object, body: string])[]): Write[] {
   if (rows.length === 0) return [];
-  if (bodies.some((body) => body.includes("\n"))) throw new TypeError("a body has a line break");
-  return [write(text, JSON.stringify(rows), bodies.join("\n"))];
+  return [write(text, JSON.stringify(rows.map(([row]) => row)), rows.map(([, body]) => body).join("\n"))];
 }
 
 function entryRow({ id, at, subject, statement }: RecordEntry): Omit<EntryRow, "body"> {
