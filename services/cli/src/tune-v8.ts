@@ -25,6 +25,8 @@ export function tuneForFleet(heapGrowthPercent: number): void {
   limitHeapGrowth(heapGrowthPercent);
   // V8 would learn from the load that what this code makes is kept, and put it where only a full collection frees it.
   setFlagsFromString("--no-allocation-site-pretenuring");
+  // Waking helpers for each small collection costs more CPU than they save, where the cores are busy.
+  setFlagsFromString("--no-parallel-scavenge");
 }
 
 /** Left alone, V8 lets a heap grow to four times what is in use before it collects. */

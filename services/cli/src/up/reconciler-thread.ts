@@ -11,7 +11,7 @@ export interface ThreadSettings {
 export type ThreadRequest = ThreadSettings | "metrics" | "trim" | "stop";
 export type ThreadNews = { readonly ready: boolean } | { readonly metrics: MetricsSample };
 
-/** A quarter of V8's usual size. The fold is no slower for it, and a burst takes less memory. */
+/** A quarter of V8's usual size. The fold is no slower for it. */
 const YOUNG_GENERATION_MB = 12;
 
 /** The reconciler on a thread of its own, so that judging holds up neither the watches nor the API. */
