@@ -19,7 +19,7 @@ export async function churn(
   clusters: readonly GeneratedCluster[],
   { rate, seconds, driftShare }: Load,
 ): Promise<void> {
-  let lags: number[] = [];
+  const lags: number[] = [];
   const subscription = await rig.subscribe(`?cluster=${clusters.at(-1)?.name}`, (text) => {
     lags.push(Date.now() - Date.parse(JSON.parse(text).time));
   });
@@ -28,7 +28,7 @@ export async function churn(
   let sent = 0;
   const atStart = usageOf(rig, sent);
   for (let window = 1; window <= WINDOWS; window++) {
-    const [end, before] = [(seconds * window) / WINDOWS, usageOf(rig, sent)];
+    const [end, before, heardBefore] = [(seconds * window) / WINDOWS, usageOf(rig, sent), lags.length];
     while (elapsed() < end) {
       for (const due = elapsed() * rate; sent < due && elapsed() < end; sent++) {
         const [cluster, round] = [clusters[sent % clusters.length], Math.floor(sent / clusters.length)];
@@ -37,15 +37,17 @@ export async function churn(
       }
       await sleep(TICK_MS);
     }
-    const lag =
-      lags.length > 0 ? `lag p50 ${percentile(lags, 0.5)} ms, p95 ${percentile(lags, 0.95)} ms` : "no event heard";
+    const lag = describeLags(lags.slice(heardBefore));
     const sizes = `streams ${(await rig.streamMegabytes()).toFixed(0)} MB, memory ${breakdown(rig.megabytes())} MB`;
     console.log(`  ${end.toFixed(0).padStart(5)} s: ${(sent / elapsed()).toFixed(0)} changes/s, ${lag}, ${sizes}`);
     console.log(`           ${cpuForAChange(before, usageOf(rig, sent))}`);
-    lags = [];
   }
   subscription.destroy();
-  console.log(`  in all: ${cpuForAChange(atStart, usageOf(rig, sent))}`);
+  console.log(`  in all: ${describeLags(lags)}, ${cpuForAChange(atStart, usageOf(rig, sent))}`);
+}
+
+function describeLags(lags: readonly number[]): string {
+  return lags.length > 0 ? `lag p50 ${percentile(lags, 0.5)} ms, p95 ${percentile(lags, 0.95)} ms` : "no event heard";
 }
 
 interface Usage {

@@ -6,16 +6,16 @@ import {
   LIVE_PRODUCER,
   refOf,
   splitApiVersion,
-  splitFieldSets,
 } from "@driftline/model";
 import { loadBuiltIn } from "@driftline/schema";
+import type { Seen } from "./objects.ts";
 
 const builtIn = await loadBuiltIn();
 
 /** What a cluster holds, asked anew for each epoch. */
 export interface Contents {
   applications(): Iterable<{ readonly name: string; readonly desired: readonly KubeObject[] }>;
-  objects(): Iterable<{ readonly object: KubeObject; readonly metadataOnly?: boolean }>;
+  objects(): Iterable<Seen>;
 }
 
 /** Stands where a cluster's collector would, and publishes generated observations to the real log. */
@@ -56,8 +56,8 @@ export class Feed {
     await Promise.all([this.#live.flush(), this.#definer.flush()]);
   }
 
-  see(object: KubeObject, metadataOnly?: boolean): Promise<void> {
-    this.#live.emit({ kind: "object-seen", ...splitFieldSets(object), metadataOnly, at: Date.now() });
+  see(seen: Seen): Promise<void> {
+    this.#live.emit({ kind: "object-seen", ...seen, at: Date.now() });
     return this.#live.room();
   }
 
@@ -75,7 +75,7 @@ export class Feed {
   *#liveFacts(): Iterable<Fact> {
     yield { kind: "kinds-discovered", kinds: builtIn.kinds, failedGroups: [] };
     for (const document of builtIn.documents) yield { kind: "schema", document };
-    for (const seen of this.#contents.objects()) yield { kind: "object-seen", ...seen, ...splitFieldSets(seen.object) };
+    for (const seen of this.#contents.objects()) yield { kind: "object-seen", ...seen };
     for (const { group, kind, versions } of builtIn.kinds)
       yield { kind: "kind-listed", type: { group, kind, version: versions[0] ?? "" } };
   }

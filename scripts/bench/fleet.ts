@@ -1,7 +1,6 @@
 import type { Bus } from "@driftline/bus";
-import type { KubeObject } from "@driftline/model";
 import { Feed } from "./feed.ts";
-import { appliedFields, DESIRED, deployed, derivedObjects, surgePod } from "./objects.ts";
+import { appliedFields, DESIRED, deployed, derivedObjects, type Seen, surgePod } from "./objects.ts";
 
 const FIELDS = DESIRED.map((make) => appliedFields(make("any", false)));
 /** About this many objects of a cluster are adrift at any time, and as many Pods are over their number. */
@@ -14,7 +13,7 @@ export class GeneratedCluster {
   readonly applications: readonly string[];
   /** By the object's number, the number of the edit that it bears. */
   readonly #edits = new Map<number, number>();
-  readonly #surgePods: KubeObject[] = [];
+  readonly #surgePods: Seen[] = [];
   #editCount = 0;
   #podCount = 0;
 
@@ -40,23 +39,22 @@ export class GeneratedCluster {
   /** Makes a Pod or deletes one, which changes its application's report and is no drift. */
   turnOverPod(): Promise<void> {
     const oldest = this.#surgePods.length >= ADRIFT ? this.#surgePods.shift() : undefined;
-    if (oldest) return this.feed.lose(oldest);
+    if (oldest) return this.feed.lose(oldest.object);
     const pod = surgePod(this.applications[++this.#podCount % this.applications.length] ?? "", this.#podCount);
     this.#surgePods.push(pod);
-    return this.feed.see(pod, true);
+    return this.feed.see(pod);
   }
 
-  #live(number: number): KubeObject {
+  #live(number: number): Seen {
     const [application, part] = [this.applications[Math.floor(number / DESIRED.length)], number % DESIRED.length];
     const [make, fields] = [DESIRED[part], FIELDS[part]];
     if (!application || !make || !fields) throw new RangeError(`${this.name} has no object ${number}`);
     return deployed(make(application, true), fields, this.#edits.get(number));
   }
 
-  *#objects(): Iterable<{ object: KubeObject; metadataOnly?: boolean }> {
-    for (let number = 0; number < this.applications.length * DESIRED.length; number++)
-      yield { object: this.#live(number) };
-    for (const object of [...this.applications.flatMap(derivedObjects), ...this.#surgePods])
-      yield { object, metadataOnly: true };
+  *#objects(): Iterable<Seen> {
+    for (let number = 0; number < this.applications.length * DESIRED.length; number++) yield this.#live(number);
+    for (const application of this.applications) yield* derivedObjects(application);
+    yield* [...this.#surgePods];
   }
 }

@@ -5,15 +5,28 @@ import {
   type Json,
   type JsonObject,
   type KubeObject,
+  type LiveFact,
   type ManagedFieldsEntry,
   refOf,
   textAt,
 } from "@driftline/model";
 
+/** A live object as a collector sends it, with its field sets apart as text. */
+export type Seen = Pick<Extract<LiveFact, { kind: "object-seen" }>, "object" | "fieldSets" | "metadataOnly">;
+
 const TIME = "2030-01-01T00:00:00Z";
 const PARTS = ["web", "api", "worker", "cache", "mailer"];
+const DATA_KEYS = count(10, (at) => `key-${at}`);
 
-const count = <T>(length: number, make: (at: number) => T): T[] => Array.from({ length }, (_, at) => make(at));
+/** The same for every object, so they are worked out once. */
+const LABEL_FIELDS = JSON.stringify(fieldsOf({ metadata: { labels: { app: "", team: "" } } }));
+const NOTE_FIELDS = JSON.stringify(fieldsOf({ metadata: { annotations: { "example.com/note": "" } } }));
+
+function count<T>(length: number, make: (at: number) => T): T[] {
+  const made: T[] = [];
+  while (made.length < length) made.push(make(made.length));
+  return made;
+}
 
 export function named(
   apiVersion: string,
@@ -27,19 +40,18 @@ export function named(
 
 /** With `defaulted`, it has what the server fills in. */
 export function deployment(application: string, name: string, defaulted = false, variables = 12): KubeObject {
-  const defaults = (fields: JsonObject): JsonObject => (defaulted ? fields : {});
   const probe = {
-    httpGet: { path: "/healthz", port: "http", ...defaults({ scheme: "HTTP" }) },
-    ...defaults({ timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 }),
+    httpGet: { path: "/healthz", port: "http", ...(defaulted && { scheme: "HTTP" }) },
+    ...(defaulted && { timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 }),
   };
   const container = {
     name,
     image: `example.com/${application}/${name}:1.4.2`,
-    ports: [{ name: "http", containerPort: 8080, ...defaults({ protocol: "TCP" }) }],
+    ports: [{ name: "http", containerPort: 8080, ...(defaulted && { protocol: "TCP" }) }],
     env: count(variables, (at) => ({ name: `SETTING_${at}`, value: `${application}-${at}` })),
     resources: { requests: { cpu: "100m", memory: "128Mi" }, limits: { memory: "256Mi" } },
     readinessProbe: probe,
-    ...defaults({
+    ...(defaulted && {
       terminationMessagePath: "/dev/termination-log",
       terminationMessagePolicy: "File",
       imagePullPolicy: "IfNotPresent",
@@ -47,7 +59,7 @@ export function deployment(application: string, name: string, defaulted = false,
   };
   const pod = {
     containers: [container],
-    ...defaults({
+    ...(defaulted && {
       restartPolicy: "Always",
       terminationGracePeriodSeconds: 30,
       dnsPolicy: "ClusterFirst",
@@ -60,7 +72,7 @@ export function deployment(application: string, name: string, defaulted = false,
       replicas: 2,
       selector: { matchLabels: { app: name } },
       template: { metadata: { labels: { app: name } }, spec: pod },
-      ...defaults({
+      ...(defaulted && {
         strategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: "25%", maxSurge: "25%" } },
         revisionHistoryLimit: 10,
         progressDeadlineSeconds: 600,
@@ -78,7 +90,8 @@ function service(application: string, name: string, defaulted: boolean): KubeObj
 }
 
 export function configMap(application: string, name: string): KubeObject {
-  const data = Object.fromEntries(count(10, (at) => [`key-${at}`, `${application} ${name} value ${at}\n`.repeat(2)]));
+  const data: Record<string, string> = {};
+  for (const [at, key] of DATA_KEYS.entries()) data[key] = `${application} ${name} value ${at}\n`.repeat(2);
   return named("v1", "ConfigMap", application, name, { data });
 }
 
@@ -97,21 +110,17 @@ export const DESIRED: readonly Maker[] = PARTS.flatMap((part): Maker[] => [
   ),
 ]);
 
-export function childOf(owner: KubeObject, apiVersion: string, kind: string, name: string): KubeObject {
+export function childOf(owner: KubeObject, apiVersion: string, kind: string, name: string): Seen {
   const { metadata } = named(apiVersion, kind, owner.metadata.namespace ?? "", name);
   const reference = { apiVersion: owner.apiVersion, kind: owner.kind, name: owner.metadata.name, controller: true };
-  const managedFields = [
-    entry("kube-controller-manager", "Update", fieldsOf({ metadata: { labels: metadata.labels } })),
-  ];
-  return {
-    apiVersion,
-    kind,
-    metadata: { ...metadata, uid: uidOf(metadata.namespace, kind, name), ownerReferences: [reference], managedFields },
-  };
+  const managedFields = [entry("kube-controller-manager", "Update")];
+  const uid = uidOf(metadata.namespace, kind, name);
+  const object = { apiVersion, kind, metadata: { ...metadata, uid, ownerReferences: [reference], managedFields } };
+  return { object, fieldSets: [LABEL_FIELDS], metadataOnly: true };
 }
 
 /** The 20 objects that controllers make for an application, as metadata. */
-export function derivedObjects(application: string): KubeObject[] {
+export function derivedObjects(application: string): Seen[] {
   return PARTS.flatMap((part) => {
     const replicaSet = replicaSetOf(application, part);
     const slice = childOf(
@@ -120,16 +129,16 @@ export function derivedObjects(application: string): KubeObject[] {
       "EndpointSlice",
       `${part}-x7k2p`,
     );
-    return [replicaSet, slice, ...count(2, (at) => childOf(replicaSet, "v1", "Pod", `${part}-5d8f-${at}`))];
+    return [replicaSet, slice, ...count(2, (at) => childOf(replicaSet.object, "v1", "Pod", `${part}-5d8f-${at}`))];
   });
 }
 
 /** One more Pod of the application, under a name that no other has. */
-export function surgePod(application: string, serial: number): KubeObject {
-  return childOf(replicaSetOf(application, "web"), "v1", "Pod", `web-5d8f-surge-${serial}`);
+export function surgePod(application: string, serial: number): Seen {
+  return childOf(replicaSetOf(application, "web").object, "v1", "Pod", `web-5d8f-surge-${serial}`);
 }
 
-function replicaSetOf(application: string, part: string): KubeObject {
+function replicaSetOf(application: string, part: string): Seen {
   return childOf(named("apps/v1", "Deployment", application, part), "apps/v1", "ReplicaSet", `${part}-5d8f`);
 }
 
@@ -137,8 +146,8 @@ function uidOf(...parts: readonly (string | undefined)[]): string {
   return parts.join("-").padEnd(36, "0");
 }
 
-function entry(manager: string, operation: string, fieldsV1: JsonObject): ManagedFieldsEntry {
-  return { manager, operation, time: TIME, fieldsV1 };
+function entry(manager: string, operation: string): ManagedFieldsEntry {
+  return { manager, operation, time: TIME };
 }
 
 function fieldsOf(value: Json | undefined): JsonObject {
@@ -150,24 +159,22 @@ function fieldsOf(value: Json | undefined): JsonObject {
   );
 }
 
-export function appliedFields({ apiVersion: _apiVersion, kind: _kind, metadata, ...body }: KubeObject): JsonObject {
-  return fieldsOf({
-    metadata: { labels: metadata.labels, annotations: { "argocd.argoproj.io/tracking-id": "" } },
-    ...body,
-  });
+export function appliedFields({ apiVersion: _apiVersion, kind: _kind, metadata, ...body }: KubeObject): string {
+  const annotations = { "argocd.argoproj.io/tracking-id": "" };
+  return JSON.stringify(fieldsOf({ metadata: { labels: metadata.labels, annotations }, ...body }));
 }
 
 /** The object as Argo CD applied it. With an `edit`, somebody has since annotated it by hand. */
-export function deployed(object: KubeObject, fields: JsonObject, edit?: number): KubeObject {
+export function deployed(object: KubeObject, fields: string, edit?: number): Seen {
   const { group, kind, namespace, name } = refOf(object);
   const note = edit === undefined ? undefined : { "example.com/note": `edit ${edit}` };
-  const byHand = note ? [entry("kubectl-annotate", "Update", fieldsOf({ metadata: { annotations: note } }))] : [];
+  const byHand = note ? [entry("kubectl-annotate", "Update")] : [];
   const metadata = {
     ...object.metadata,
     uid: uidOf(namespace, kind, name),
     creationTimestamp: TIME,
     annotations: { "argocd.argoproj.io/tracking-id": `${namespace}:${group}/${kind}:${namespace}/${name}`, ...note },
-    managedFields: [entry("argocd-controller", "Apply", fields), ...byHand],
+    managedFields: [entry("argocd-controller", "Apply"), ...byHand],
   };
-  return { ...object, metadata };
+  return { object: { ...object, metadata }, fieldSets: note ? [fields, NOTE_FIELDS] : [fields] };
 }

@@ -14,12 +14,20 @@ import postgres from "postgres";
 import { followLines } from "./lines.ts";
 import { cpuSecondsOf, megabytesOf } from "./usage.ts";
 
+/** Those that the manual advises for a busy fleet. */
+const POSTGRES_SETTINGS = {
+  fsync: "on",
+  shared_buffers: "1536MB",
+  max_wal_size: "3GB",
+  checkpoint_timeout: "15min",
+  wal_compression: "lz4",
+};
+
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
 /** The built reconciler and query service over a real NATS and a durable Postgres, each a process of its own. */
 export async function startRig(nodeOptions: string) {
-  const settings = { fsync: "on", shared_buffers: "512MB", max_wal_size: "4GB", checkpoint_timeout: "15min" };
-  const [nats, database] = await Promise.all([startNats(), startPostgres({ settings })]);
+  const [nats, database] = await Promise.all([startNats(), startPostgres({ settings: POSTGRES_SETTINGS })]);
   const env = { NATS_URL: nats.url, DATABASE_URL: database.url, NODE_OPTIONS: nodeOptions };
   const migration = await runDriftline(["migrate"], { env });
   if (migration.code !== 0) throw new Error(`driftline migrate failed: ${migration.stderr}`);

@@ -2,18 +2,18 @@ import type { KubeObject } from "@driftline/model";
 import { eventually } from "@driftline/testkit";
 import { Feed } from "./feed.ts";
 import { millisecondsOf } from "./figures.ts";
-import { appliedFields, childOf, configMap, deployed, deployment } from "./objects.ts";
+import { appliedFields, childOf, configMap, deployed, deployment, type Seen } from "./objects.ts";
 import type { Rig } from "./rig.ts";
 
 const SIZES = [1_000, 10_000];
 const NAME = "large";
 
-const many = (size: number, make: (name: string) => KubeObject): KubeObject[] =>
+const many = <Made>(size: number, make: (name: string) => Made): Made[] =>
   Array.from({ length: size }, (_, at) => make(`item-${at}`));
 const owner = configMap(NAME, "owner");
 
 /** One application that is large in one way. Its first desired object is the one that is edited. */
-const SHAPES: Record<string, (size: number) => { desired: KubeObject[]; derived?: KubeObject[] }> = {
+const SHAPES: Record<string, (size: number) => { desired: KubeObject[]; derived?: Seen[] }> = {
   "items in a list": (size) => ({ desired: [deployment(NAME, "web", false, size)] }),
   "objects in an application": (size) => ({ desired: many(size, (name) => configMap(NAME, name)) }),
   "children of an owner": (size) => ({
@@ -28,8 +28,8 @@ export async function timeShapes(rig: Rig): Promise<void> {
     for (const size of SIZES) {
       const { desired, derived = [] } = shape(size);
       const cluster = `${label.replaceAll(" ", "-")}-${size}`;
-      const live = (object: KubeObject, edit?: number): KubeObject => deployed(object, appliedFields(object), edit);
-      const objects = [...desired.map((object) => live(object)), ...derived].map((object) => ({ object }));
+      const live = (object: KubeObject, edit?: number): Seen => deployed(object, appliedFields(object), edit);
+      const objects = [...desired.map((object) => live(object)), ...derived];
       const feed = new Feed(rig.bus, cluster, {
         applications: () => [{ name: NAME, desired }],
         objects: () => objects,
