@@ -7,10 +7,13 @@ import type { Bus } from "./bus.ts";
 import { onReconcilerRequest } from "./control.ts";
 import { RefusedError } from "./errors.ts";
 import { FindingsConsumer } from "./findings-consumer.ts";
-import type { FindingsBatch } from "./findings-reader.ts";
+import { type FindingsBatch, FindingsReader } from "./findings-reader.ts";
 import { FencedError, FindingsWriter } from "./findings-writer.ts";
 import type { Mark } from "./frame.ts";
+import { NO_PRESSURE } from "./retention.ts";
 import { STREAMS } from "./streams.ts";
+import { subjects } from "./subjects.ts";
+import { type Stored, Tail } from "./tail.ts";
 
 const named = (...names: string[]): Finding[] => names.map((name) => ({ kind: "application-removed", at: 1, name }));
 const upTo = (sequence: number) => [{ producer: "live", epoch: 1, sequence, silentMs: 0 }];
@@ -115,6 +118,26 @@ describe.concurrent.each(SERVERS)("the findings log on NATS $name", ({ program }
     writer.beginEpoch();
     await writer.add(named("whole")).publish("c", upTo(1));
     await eventually(() => expect(store.names).toEqual(["a", "(loss)", "whole"]));
+  });
+
+  it("keeps the parts of a body that is half read, for the reader that takes over", async (test) => {
+    const [bus, store] = [await (await startRig(test, { program })).ready(), new Store()];
+    const [writer, long] = [await write(bus), randomBytes(700_000).toString("base64")];
+    // New masks make a purge due at once.
+    await writer.add([{ kind: "masks", at: 1, masks: {} }]).publish("c", upTo(1));
+    await writer.add(named(long)).publish("c", upTo(2));
+    const [tail, messages] = [new Tail(bus, STREAMS.findings, subjects.findings("c"), test.signal), [] as Stored[]];
+    while (messages.length < 4) messages.push(...(await tail.read(100)));
+    tail.close();
+    const reader = new FindingsReader(bus, store, new Set(["c"]), new Map());
+    await reader.take(messages.slice(0, 3));
+    await eventually(async () => {
+      await reader.upkeep(false, NO_PRESSURE);
+      expect(await storedIn(bus, STREAMS.findings)).toBeLessThan(4);
+    });
+    expect(await storedIn(bus, STREAMS.findings)).toBe(3);
+    store.consume(test, bus);
+    await eventually(() => store.names.at(-1) === long);
   });
 
   it("passes more than it can hold, and keeps the checkpoint when it purges", async (test) => {

@@ -45,8 +45,9 @@ interface Position {
   mark: Mark | undefined;
   /** Set while findings can't be used until there is an epoch later than this. */
   restateAfter: number | undefined;
-  /** Stream sequences: of the last message read, and of the first that is still kept. */
+  /** Stream sequences: of the last message read, of the first part of its body, and of the first that is still kept. */
   read: number;
+  bodyStart: number;
   kept: number;
   purgeDueAt: number;
 }
@@ -100,9 +101,11 @@ export class FindingsReader {
       if (restateAfter !== undefined) askReconciler(this.#bus, { kind: "restate", cluster, after: restateAfter });
     }
     for (const [cluster, position] of this.#positions) {
-      if (position.read <= position.kept || (now < position.purgeDueAt && !isFilling)) continue;
-      if (!(await purgeBefore(this.#bus, STREAMS.findings, subjects.findings(tokenOf(cluster)), position.read))) return;
-      position.kept = position.read;
+      // A successor needs every part of a body that is not stored yet. But a full log has no room for the rest of it.
+      const keep = isFilling ? position.read : position.bodyStart;
+      if (keep <= position.kept || (now < position.purgeDueAt && !isFilling)) continue;
+      if (!(await purgeBefore(this.#bus, STREAMS.findings, subjects.findings(tokenOf(cluster)), keep))) return;
+      position.kept = keep;
       position.purgeDueAt = nextPurge();
     }
   }
@@ -115,6 +118,7 @@ export class FindingsReader {
     const after = position.mark;
     if (epoch === after?.epoch && frame.sequence === after.sequence) position.restateAfter = undefined;
     position.read = sequence;
+    if (frame.part === 0) position.bodyStart = sequence;
     if (after !== undefined && !isAfter(frame, after)) return undefined;
 
     const items = position.assembler.add(frame);
@@ -156,6 +160,7 @@ export class FindingsReader {
       mark: undefined,
       restateAfter: undefined,
       read: 0,
+      bodyStart: 0,
       kept: 0,
       purgeDueAt: nextPurge(),
     };
